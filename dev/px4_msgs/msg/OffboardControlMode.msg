@@ -1,0 +1,9 @@
+# The wire layout of PX4 v1.16.
+uint64 timestamp
+bool position
+bool velocity
+bool acceleration
+bool attitude
+bool body_rate
+bool thrust_and_torque
+bool direct_actuator

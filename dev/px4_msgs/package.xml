@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>px4_msgs</name>
+  <version>1.16.0</version>
+  <description>The few PX4 messages that slz_landing speaks, for machines without px4_msgs.</description>
+  <maintainer email="maintainers@slz-landing.example">The slz_landing maintainers</maintainer>
+  <license>Apache-2.0</license>
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

@@ -1,0 +1,37 @@
+"""Packaging for colcon and pip alike. ROS and px4_msgs come from the system, never from here."""
+
+from glob import glob
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+NAME = "slz_landing"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    description="Lands a PX4 drone safely on unprepared ground.",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml", "LICENSE"]),
+        *(
+            (f"share/{NAME}/{folder}", glob(f"{folder}/*.*"))
+            for folder in ("launch", "config", "models")
+        ),
+    ],
+    install_requires=(Path(__file__).parent / "requirements.txt").read_text().split(),
+    extras_require={
+        "train": ["torch>=2.4", "onnx", "safetensors", "huggingface_hub"],
+        "bench": ["onnxruntime", "scikit-image"],
+    },
+    entry_points={
+        "console_scripts": [
+            f"slz = {NAME}.cli.main:main",
+            f"perception = {NAME}.nodes.perception:main",
+            f"commander = {NAME}.nodes.commander:main",
+        ]
+    },
+)
