@@ -1,0 +1,1 @@
+"""Geometry, configuration and the types that pass between stages. No ROS, clock or I/O."""

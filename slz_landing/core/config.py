@@ -1,0 +1,167 @@
+"""The one typed configuration: source of the ROS parameters, their checks and their reference."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic.fields import FieldInfo
+
+Triple = tuple[float, float, float]
+
+
+def _number(default: float, low: float, high: float, description: str) -> Any:
+    return Field(default, ge=low, le=high, description=description)
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_no_switch(cls, value: object, about: ValidationInfo) -> object:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[str(about.field_name)].annotation is not bool
+        ):
+            raise ValueError("cannot be true or false")
+        return value
+
+
+class Px4Config(_Section):
+    namespace: str = Field(
+        default="", description="What precedes /fmu in PX4's topics, such as /px4_1"
+    )
+    system_id: int = _number(1, 1, 255, "PX4's MAV_SYS_ID")
+
+
+class CameraConfig(_Section):
+    enabled: bool = Field(default=True, description="Whether this camera is fitted")
+    topic: str = Field(
+        default="/camera/color/image_raw",
+        description="Image topic; CompressedImage if it ends in /compressed or /compressedDepth",
+    )
+    info_topic: str = Field(default="/camera/color/camera_info", description="Its CameraInfo topic")
+    rectified: bool = Field(
+        default=False, description="Whether the driver has already removed distortion"
+    )
+    position_flu_m: Triple = Field(
+        default=(0.0, 0.0, 0.0),
+        description="Lens position: forward, left and up of PX4's body origin",
+    )
+    rotation_rpy_deg: Triple = Field(
+        default=(0.0, 0.0, 0.0),
+        description="Turns about the forward, left and up axes, from looking straight down "
+        "with the top of the image toward the nose",
+    )
+
+
+class DepthConfig(CameraConfig):
+    topic: str = Field(
+        default="/camera/depth/image_rect_raw",
+        description=CameraConfig.model_fields["topic"].description,
+    )
+    info_topic: str = Field(default="/camera/depth/camera_info", description="Its CameraInfo topic")
+    max_range_m: float = _number(20.0, 8.0, 500.0, "Returns beyond this are discarded")
+    noise_m: float = _number(0.005, 0.0, 0.1, "Standard deviation of depth at close range")
+    noise_growth_per_m: float = _number(
+        0.0002, 0.0, 0.01, "Added to the deviation for each square metre of range"
+    )
+
+
+class RangeConfig(_Section):
+    topic: str = Field(
+        default="/rangefinder/range",
+        description="Downward Range topic; while silent, dist_bottom is used",
+    )
+    position_flu_m: Triple = Field(default=(0.0, 0.0, 0.0), description="As for a camera")
+
+
+class VehicleConfig(_Section):
+    footprint_radius_m: float = _number(0.5, 0.1, 3.0, "Radius that holds gear and propellers")
+    gear_height_m: float = _number(0.15, 0.0, 1.0, "Height of the body origin when landed")
+    max_slope_deg: float = _number(8.0, 1.0, 20.0, "Steepest ground to accept")
+    max_step_m: float = _number(0.1, 0.03, 0.4, "Largest bump or hollow to accept")
+
+
+class SiteConfig(_Section):
+    margin_m: float = _number(0.6, 0.3, 10.0, "Good ground demanded around the footprint")
+    person_clearance_m: float = _number(3.0, 2.5, 15.0, "Least distance from a site to a person")
+
+
+class FlightConfig(_Section):
+    cruise_speed_mps: float = _number(3.0, 0.5, 5.0, "Fastest sideways flight")
+    climb_speed_mps: float = _number(2.0, 0.5, 3.0, "Fastest climb")
+    descent_speed_mps: float = _number(1.5, 0.5, 3.0, "Fastest descent")
+    touchdown_speed_mps: float = _number(0.4, 0.3, 0.5, "Descent in the last metre")
+    survey_height_m: float = _number(14.0, 6.0, 60.0, "Height from which to search for sites")
+    check_height_m: float = _number(6.0, 4.0, 30.0, "Lowest height over an unconfirmed site")
+    search_radius_m: float = _number(80.0, 5.0, 500.0, "Furthest site from where the landing began")
+    time_limit_s: float = _number(240.0, 20.0, 1800.0, "Then PX4 is asked to hold")
+
+
+class SegmentationConfig(_Section):
+    model: str = Field(default="", description="Path of an ONNX model; empty for the shipped one")
+    threads: int = _number(1, 1, 16, "CPU threads for inference")
+
+
+class Config(_Section):
+    format_version: Literal[1] = Field(default=1, description="Version of this file's format")
+    px4: Px4Config = Px4Config()
+    colour: CameraConfig = CameraConfig()
+    depth: DepthConfig = DepthConfig()
+    range: RangeConfig = RangeConfig()
+    vehicle: VehicleConfig = VehicleConfig()
+    site: SiteConfig = SiteConfig()
+    flight: FlightConfig = FlightConfig()
+    segmentation: SegmentationConfig = SegmentationConfig()
+
+    @property
+    def cameras(self) -> dict[str, CameraConfig]:
+        """Those fitted. Depth comes first: colour is placed by the heights that it gives."""
+        return {
+            name: camera
+            for name, camera in (("depth", self.depth), ("colour", self.colour))
+            if camera.enabled
+        }
+
+    @property
+    def site_radius_m(self) -> float:
+        return self.vehicle.footprint_radius_m + self.site.margin_m
+
+    @model_validator(mode="after")
+    def _is_flyable(self) -> "Config":
+        if not self.cameras:
+            raise ValueError("colour.enabled and depth.enabled are both false")
+        if self.flight.check_height_m > self.flight.survey_height_m:
+            raise ValueError("flight.check_height_m is above flight.survey_height_m")
+        if self.depth.enabled and self.flight.survey_height_m > 0.8 * self.depth.max_range_m:
+            raise ValueError("flight.survey_height_m is above 80% of depth.max_range_m")
+        return self
+
+
+def parameters(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
+    """Each parameter's dotted name, value and description."""
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if isinstance(value, BaseModel):
+            yield from parameters(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, list(value) if isinstance(value, tuple) else value, field
+
+
+def limits(field: FieldInfo) -> list[Any]:
+    """The lowest and the highest value allowed; empty if the parameter is no number."""
+    return [getattr(m, side) for side in ("ge", "le") for m in field.metadata if hasattr(m, side)]
+
+
+def nested(dotted: dict[str, Any]) -> dict[str, Any]:
+    """`{"a.b": 1}` as `{"a": {"b": 1}}`. ROS takes both spellings, even mixed."""
+    tree: dict[str, Any] = {}
+    for name, value in dotted.items():
+        section, _, key = str(name).partition(".")
+        value = {key: value} if key else value
+        known = tree.get(section)
+        tree[section] = (
+            known | value if isinstance(known, dict) and isinstance(value, dict) else value
+        )
+    return tree

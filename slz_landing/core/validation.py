@@ -1,0 +1,22 @@
+"""Typed records from untyped data, with one-line errors."""
+
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from slz_landing.core.errors import InputError
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+def validated(record: type[Record], data: object, source: object) -> Record:
+    """Build `record` from `data`, or raise an InputError that names `source` and each bad key."""
+    try:
+        return record.model_validate(data)
+    except ValidationError as error:
+        causes = []
+        for fault in error.errors():
+            cause = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"]
+            key = ".".join(map(str, fault["loc"]))
+            causes.append(f"{key}: {cause}" if key else cause)
+        raise InputError(f"{source}: {'; '.join(causes)}") from error

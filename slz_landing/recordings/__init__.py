@@ -1,0 +1,1 @@
+"""Messages and files, converted to and from arrays."""

@@ -1,0 +1,54 @@
+"""Picture and JSON files, with errors that name the file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.errors import InputError
+
+
+def read_raster(path: Path) -> Array:
+    """One number a pixel, as stored: heights, depths or class indices (palette files too)."""
+    raster = np.asarray(_open(path))
+    if raster.ndim != 2:
+        raise InputError(f"{path}: has {raster.shape[2]} channels where one is expected")
+    return raster
+
+
+def read_rgb(path: Path) -> Array:
+    """(H, W, 3) uint8, turned upright as its EXIF data say."""
+    picture = ImageOps.exif_transpose(_open(path))
+    if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    return np.array(picture.convert("RGB"))
+
+
+def write_picture(path: Path, picture: Array) -> None:
+    """Write RGB or single-channel data in the format that the file's ending names."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    stored = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR) if picture.ndim == 3 else picture
+    path.write_bytes(cv2.imencode(path.suffix, stored)[1].tobytes())
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: not JSON: {error}") from error
+
+
+def _open(path: Path) -> Image.Image:
+    try:
+        with Image.open(path) as picture:
+            picture.load()
+            return picture
+    except (OSError, Image.DecompressionBombError) as error:
+        cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
+        raise InputError(f"{path}: {cause}") from error

@@ -1,0 +1,39 @@
+"""A site list as the bytes of one PointCloud2, so that it arrives whole or not at all."""
+
+import numpy as np
+
+from slz_landing.core.sites import Site, SiteList, Standing
+
+_MEASURES = ("risk", "clearance_m", "person_distance_m", "transit_up_m", "age_s")
+POINT = np.dtype(
+    [(name, "<f4") for name in ("x", "y", "z", *_MEASURES)]
+    + [(name, "<u4") for name in ("id", "standing", "resets")]
+)
+
+
+def pack_sites(sites: SiteList) -> bytes:
+    rows = [
+        (
+            *site.position_enu_m,
+            *(getattr(site, name) for name in _MEASURES),
+            site.id,
+            site.standing,
+            sites.resets,
+        )
+        for site in sites.sites
+    ]
+    return np.array(rows, POINT).tobytes()
+
+
+def unpack_sites(data: bytes, stamp_s: float) -> SiteList:
+    points = np.frombuffer(data, POINT)
+    sites = tuple(
+        Site(
+            id=int(point["id"]),
+            position_enu_m=np.array([point[axis] for axis in "xyz"], float),
+            standing=Standing(point["standing"]),
+            **{name: float(point[name]) for name in _MEASURES},
+        )
+        for point in points
+    )
+    return SiteList(stamp_s, int(points["resets"].max(initial=0)), sites)

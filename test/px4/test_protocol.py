@@ -1,0 +1,129 @@
+import json
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from builders import ROOT, read_trace
+from hypothesis import given
+from hypothesis import strategies as st
+
+from slz_landing.core.config import Config
+from slz_landing.core.frames import rotation
+from slz_landing.core.vehicle import Mode, Orders, Setpoint
+from slz_landing.px4.clock import StampMapper
+from slz_landing.px4.frames import quaternion, world_from_body
+from slz_landing.px4.offboard import encode
+from slz_landing.px4.protocol import FROM_PX4, TO_PX4, topic
+from slz_landing.px4.telemetry import Telemetry
+
+HALF = math.sqrt(0.5)
+NOSE, LEFT = (1, 0, 0), (0, 1, 0)
+
+
+def test_known_attitudes():
+    assert world_from_body((1, 0, 0, 0)) @ NOSE == pytest.approx([0, 1, 0])
+    assert world_from_body((HALF, 0, 0, HALF)) @ NOSE == pytest.approx([1, 0, 0])
+    assert world_from_body((HALF, 0, HALF, 0)) @ NOSE == pytest.approx([0, 0, 1])
+    assert world_from_body((HALF, HALF, 0, 0)) @ LEFT == pytest.approx([0, 0, 1])
+
+
+@given(st.floats(-1, 1), st.floats(-1, 1), st.floats(-4, 4))
+def test_quaternions_round_trip(roll, pitch, yaw):
+    attitude = rotation(roll, pitch, yaw)
+    assert world_from_body(quaternion(attitude)) == pytest.approx(attitude, abs=1e-4)
+
+
+def test_a_setpoint_east_and_down_facing_east_reads_so_in_ned():
+    setpoint = Setpoint(np.array([5.0, 1.0]), np.array([2.0, 0.0, -0.4]), 0.0)
+    sent = dict(encode(Orders(True, setpoint), 1))
+    fields = sent["TrajectorySetpoint"]
+    np.testing.assert_allclose([*fields.position, *fields.velocity], [1, 5, math.nan, 0, 2, 0.4])
+    assert fields.yaw == pytest.approx(math.pi / 2)
+    assert np.isnan([*fields.acceleration, *fields.jerk, fields.yawspeed]).all()
+    assert fields.timestamp == sent["OffboardControlMode"].timestamp == 0
+
+
+@pytest.mark.parametrize(
+    ("mode", "numbers"),
+    [
+        (Mode.OFFBOARD, [176, 1, 6, 0]),
+        (Mode.HOLD, [176, 1, 4, 3]),
+        (Mode.POSITION, [176, 1, 3, 0]),
+        (Mode.LAND, [21, math.nan, math.nan, math.nan]),
+    ],
+)
+def test_mode_requests_have_px4s_numbers(mode, numbers):
+    ((_, sent),) = encode(Orders(request=mode), 5)
+    np.testing.assert_equal([sent.command, sent.param1, sent.param2, sent.param3], numbers)
+    assert sent.target_system == 5
+
+
+def test_topics_take_the_namespace_and_version():
+    assert topic("px4_1/", "VehicleStatus", 1) == "/px4_1/fmu/out/vehicle_status_v1"
+    assert topic("", "TrajectorySetpoint", 0) == "/fmu/in/trajectory_setpoint"
+
+
+def test_our_message_files_and_topics_are_those_of_px4(shared):
+    releases = json.loads((shared / "px4/wire.json").read_text())
+    for kind in (*FROM_PX4, *TO_PX4):
+        lines = (ROOT / f"dev/px4_msgs/msg/{kind}.msg").read_text().splitlines()
+        declared = [line.split()[::-1] for line in lines if not set("#=") & set(line)]
+        assert declared == releases["v1.16"]["messages"][kind]["fields"]
+        for release in releases.values():
+            real = release["messages"][kind]
+            assert topic("", kind, real["MESSAGE_VERSION"] or 0) in [
+                t["name"] for t in real["topics"]
+            ]
+
+
+def test_stamps_from_any_clock_lose_their_jitter_and_a_stray_one_is_ignored():
+    mapper = StampMapper()
+    assert mapper(5_000_000, 100.00) == 100.00
+    assert mapper(5_010_000, 100.04) == pytest.approx(100.01)
+    assert mapper(17, 100.05) == 100.05
+
+
+def poses_in(shared, name):
+    telemetry, fields = Telemetry(Config()), {}
+    for row in read_trace(shared, name):
+        if row["topic"] == "vehicle_local_position":
+            fields |= row | {"timestamp_sample": round(row["stamp"] * 1e6)}
+            telemetry.receive("VehicleLocalPosition", SimpleNamespace(**fields), row["t"])
+            attitude = SimpleNamespace(timestamp_sample=fields["timestamp_sample"], q=(1, 0, 0, 0))
+            telemetry.receive("VehicleAttitude", attitude, row["t"])
+            yield row["t"], telemetry.autopilot(row["t"]).pose
+
+
+def test_a_real_gps_loss_invalidates_the_pose_and_its_recovery_is_one_jump(shared):
+    poses = dict(poses_in(shared, "8_gps_loss"))
+    assert poses[26.907] is None
+    assert poses[30.903].origin.shift_enu_m - poses[24.902].origin.shift_enu_m == pytest.approx(
+        [-8.636, 8.006, 0.533]
+    )
+
+
+def test_a_missed_reset_is_measured_from_the_estimate():
+    telemetry = Telemetry(Config())
+    for count, north in ((255, 0.0), (1, 7.0)):
+        numbers = dict.fromkeys(("y", "z", "vx", "vy", "vz", "heading", "timestamp_sample"), 0)
+        numbers |= {
+            "z_reset_counter": 3,
+            "heading_reset_counter": 1,
+            "delta_z": -489,
+            "delta_heading": 1,
+        }
+        valid = dict.fromkeys(("xy_valid", "z_valid", "v_xy_valid", "v_z_valid"), True)
+        local = SimpleNamespace(
+            x=north,
+            xy_reset_counter=count,
+            delta_xy=(2, 0),
+            dist_bottom_valid=False,
+            **numbers,
+            **valid,
+        )
+        telemetry.receive("VehicleLocalPosition", local, 0.0)
+    telemetry.receive("VehicleAttitude", SimpleNamespace(timestamp_sample=0, q=(1, 0, 0, 0)), 0.0)
+    assert telemetry.autopilot(0.0).pose.origin.shift_enu_m == pytest.approx([0, 7, 0])
+    assert telemetry.autopilot(0.0).silent == ("vehicle_status",)
+    assert "vehicle_attitude" in telemetry.autopilot(1.0).silent
