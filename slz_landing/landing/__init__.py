@@ -1,0 +1,1 @@
+"""From evidence to a chosen site, and from a site to setpoints."""

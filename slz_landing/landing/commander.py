@@ -1,0 +1,126 @@
+"""Flies one landing: applies each finding to the state table, and turns the phase into orders."""
+
+import math
+
+from slz_landing.core.config import Config
+from slz_landing.core.sites import Context, Site, SiteList
+from slz_landing.core.vehicle import Autopilot, Mode, Orders, Origin, Pose
+from slz_landing.landing import authority, monitor
+from slz_landing.landing.guidance import Guidance
+from slz_landing.landing.manoeuvres import Bearings, manoeuvre
+from slz_landing.landing.progress import Progress
+from slz_landing.landing.states import RESTING, TRANSITIONS, Event, Finding, Phase
+
+TICK_S = 0.05
+_REPEAT_S = 0.5
+
+
+class Commander:
+    """Call `step` every TICK_S. It sends nothing until `trigger` has accepted."""
+
+    def __init__(self, config: Config) -> None:
+        self.phase, self.reason = Phase.IDLE, "not triggered"
+        self._config = config
+        self._sites: SiteList | None = None
+        self._progress = Progress(config.flight, 0.0)
+        self._guidance: Guidance | None = None
+        self._origin = Origin()
+        self._now_s = self._entered_s = self._floor_up_m = 0.0
+        self._asked_s: float | None = None
+        self._mode_changes = 0
+
+    @property
+    def site(self) -> Site | None:
+        return self._progress.site
+
+    @property
+    def context(self) -> Context:
+        return Context(self.phase not in RESTING, self.site.id if self.site else None)
+
+    def receive(self, sites: SiteList) -> None:
+        self._sites = sites
+
+    def objection(self, autopilot: Autopilot, now_s: float) -> str | None:
+        """What a trigger would be refused for."""
+        if self.phase not in RESTING:
+            return "a landing is already under way"
+        return monitor.start_fault(self._sites, autopilot, now_s)
+
+    def trigger(self, autopilot: Autopilot, now_s: float) -> str | None:
+        """Begin a landing, or return why not."""
+        if refusal := self.objection(autopilot, now_s):
+            return refusal
+        self._now_s, self._mode_changes = now_s, autopilot.mode_changes
+        self._progress, self._guidance = Progress(self._config.flight, now_s), None
+        self._apply(Event.TRIGGER, "triggered")
+        return None
+
+    def cancel(self) -> str | None:
+        """Stop and ask for Hold, or return why not."""
+        if Event.GIVE_UP not in TRANSITIONS[self.phase]:
+            return f"nothing to cancel in phase {self.phase.name}"
+        self._apply(Event.GIVE_UP, "cancelled")
+        return None
+
+    def step(self, autopilot: Autopilot, now_s: float) -> Orders:
+        dt_s, self._now_s = min(max(now_s - self._now_s, 0.0), 4 * TICK_S), now_s
+        if self.phase in RESTING:
+            return Orders()
+        pose, changes = autopilot.pose, autopilot.mode_changes - self._mode_changes
+        finding = authority.check(self.phase, now_s - self._entered_s, autopilot, changes)
+        if pose:
+            self._follow_resets(pose.origin)
+            finding = finding or self._check_progress(autopilot, pose)
+        if finding:
+            self._apply(*finding)
+            self._floor_up_m = float(pose.position_enu_m[2]) if pose else 0.0
+        if pose is None or self.phase in (*RESTING, Phase.TOUCHDOWN):
+            return Orders()
+        return self._orders(autopilot, pose, dt_s)
+
+    def _apply(self, event: Event, reason: str) -> None:
+        if self.phase is not Phase.RELEASING:  # There, why it gave up is what people need to know.
+            self.reason = reason
+        self.phase = TRANSITIONS[self.phase][event]
+        self._entered_s, self._asked_s = self._now_s, None
+        if self.phase in (Phase.SURVEY, Phase.RELEASING, Phase.HANDED_BACK):
+            self._progress.site = None
+
+    def _follow_resets(self, origin: Origin) -> None:
+        last, self._origin = self._origin, origin
+        if self._guidance and origin.resets != last.resets:
+            shift_m = origin.shift_enu_m - last.shift_enu_m
+            self._guidance.shift(shift_m, origin.turn_rad - last.turn_rad)
+            self._progress.shift(shift_m)
+            self._floor_up_m += shift_m[2]
+
+    def _check_progress(self, autopilot: Autopilot, pose: Pose) -> Finding:
+        fault = monitor.evidence_fault(self._sites, autopilot, self._now_s)
+        sites = fault or (self._sites.sites if self._sites else ())
+        at = Bearings.of(self._config, pose, autopilot.height_m, self.site)
+        return self._progress.check(
+            self.phase, self._now_s - self._entered_s, self._now_s, sites, at
+        )
+
+    def _orders(self, autopilot: Autopilot, pose: Pose, dt_s: float) -> Orders:
+        if self.phase is Phase.ENGAGING:
+            # Setpoints reach PX4's controller in every mode, so only the heartbeat goes for now.
+            warm = self._now_s - self._entered_s >= authority.WARM_UP_S
+            return Orders(True, None, self._ask(Mode.OFFBOARD, math.inf) if warm else None)
+        if autopilot.mode is not Mode.OFFBOARD:
+            return Orders()
+        flight, site = self._config.flight, None if self._progress.paused else self.site
+        at = Bearings.of(self._config, pose, autopilot.height_m, site)
+        self._guidance = self._guidance or Guidance(flight, pose)
+        setpoint = self._guidance.steer(
+            pose, *manoeuvre(flight, self.phase, site, at, self._floor_up_m), dt_s
+        )
+        release_to = Mode.POSITION if self.reason == authority.STICKS_MOVED else Mode.HOLD
+        wanted = {Phase.HANDOVER: Mode.LAND, Phase.RELEASING: release_to}.get(self.phase)
+        return Orders(True, setpoint, wanted and self._ask(wanted, _REPEAT_S))
+
+    def _ask(self, mode: Mode, every_s: float) -> Mode | None:
+        if self._asked_s is not None and self._now_s - self._asked_s < every_s:
+            return None
+        self._asked_s = self._now_s
+        return mode

@@ -1,0 +1,176 @@
+"""Kernels that fold one frame into the map's layers.
+
+Positions are metres from the map's south-west corner. New evidence counts for more the sharper it
+is beside the old, and bad news counts for more than good.
+"""
+
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.jit import kernel
+from slz_landing.landing.layers import CELL_M, Layer
+
+_STEADY_GAIN = 0.3
+_AGEING = 1.05
+_PERSON_RISE, _PERSON_FALL = 0.5, 0.12
+_PERSON_VISIBLE_M_PER_PX = 0.1
+_HIDDEN_AFTER_S = 0.5
+_CHANGE_M = 0.25
+_MAX_LEVEL_OFFSET_M = 0.5
+
+
+@kernel
+def _gain(old_blur: float, new_blur: float) -> float:
+    """The weight of new evidence: all where there was none, little if it is the coarser."""
+    ratio = (new_blur / old_blur) ** 2
+    return _STEADY_GAIN / (_STEADY_GAIN + (1.0 - _STEADY_GAIN) * ratio)
+
+
+@kernel
+def paint_semantics(
+    layers: Array,
+    meanings: Array,
+    pixel_from_ray: Array,
+    camera_m: Array,
+    level_m: float,
+    pixel_rad: float,
+    trust: float,
+    depth_range_m: float,
+    time_s: float,
+) -> None:
+    """Look each cell up in the picture, at its measured level or else at `level_m`.
+
+    `trust`, from 0 to 1, scales the picture's say on the kind of ground, but never on people.
+    """
+    elevation, ceiling = layers[Layer.ELEVATION.value], layers[Layer.CEILING.value]
+    ground, unpaved = layers[Layer.GROUND.value], layers[Layer.UNPAVED.value]
+    person, pixel = layers[Layer.PERSON.value], layers[Layer.PIXEL.value]
+    _, height, width = meanings.shape
+    m = pixel_from_ray
+    for row in range(layers.shape[1]):
+        north = (row + 0.5) * CELL_M - camera_m[1]
+        for column in range(layers.shape[2]):
+            east, surface = (column + 0.5) * CELL_M - camera_m[0], elevation[row, column]
+            up = (min(level_m, ceiling[row, column]) if np.isnan(surface) else surface) - camera_m[
+                2
+            ]
+            depth = m[2, 0] * east + m[2, 1] * north + m[2, 2] * up
+            u = m[0, 0] * east + m[0, 1] * north + m[0, 2] * up + 0.5 * depth
+            v = m[1, 0] * east + m[1, 1] * north + m[1, 2] * up + 0.5 * depth
+            if not (depth > 0.5 and 0.0 <= u < width * depth and 0.0 <= v < height * depth):
+                continue
+            x, y, blur = (
+                min(int(u / depth), width - 1),
+                min(int(v / depth), height - 1),
+                depth * pixel_rad,
+            )
+            gain, news = _gain(pixel[row, column], blur), meanings[2, y, x] - person[row, column]
+            person[row, column] += max(gain, _PERSON_RISE) * max(news, 0.0)
+            # What the depth camera once saw, and should see now but does not, is behind something.
+            unseen_s = time_s - layers[Layer.DEPTH_TIME.value, row, column]
+            if not np.isnan(surface) and depth < depth_range_m and unseen_s > _HIDDEN_AFTER_S:
+                continue
+            if blur < max(_PERSON_VISIBLE_M_PER_PX, pixel[row, column] * _AGEING):
+                person[row, column] += _PERSON_FALL * min(news, 0.0)
+            if gain < 1.0:
+                gain *= trust
+            ground[row, column] += gain * (meanings[0, y, x] - ground[row, column])
+            unpaved[row, column] += gain * (meanings[1, y, x] - unpaved[row, column])
+            pixel[row, column] = min(pixel[row, column] * _AGEING, blur)
+            layers[Layer.COLOUR_TIME.value, row, column] = time_s
+
+
+@kernel
+def level_offset(layers: Array, points_m: Array, landable: Array) -> float:
+    """The median rise of the frame's level patches above the map's."""
+    rises, count = np.empty(landable.size), 0
+    for v in range(0, landable.shape[0], 4):
+        for u in range(0, landable.shape[1], 4):
+            if landable[v, u]:
+                column, row = int(points_m[v, u, 0] // CELL_M), int(points_m[v, u, 1] // CELL_M)
+                if 0 <= row < layers.shape[1] and 0 <= column < layers.shape[2]:
+                    rises[count] = points_m[v, u, 2] - layers[Layer.ELEVATION.value, row, column]
+                    count += abs(rises[count]) < _MAX_LEVEL_OFFSET_M
+    return float(np.median(rises[:count])) if count >= 50 else 0.0
+
+
+@kernel
+def scatter_depth(
+    layers: Array,
+    points_m: Array,
+    sigma_m: Array,
+    landable: Array,
+    camera_m: Array,
+    block_rad: float,
+    time_s: float,
+) -> None:
+    """Spread each point over the cells that its block covers, and fuse each cell's summary."""
+    cells = layers.shape[1]
+    slot = np.full((cells, cells), -1, np.int32)
+    # For each cell touched: count, sum of levels, highest level, sum of deviations, landable count.
+    sums, places = np.empty((cells * cells, 5), np.float32), np.empty((cells * cells, 2), np.int32)
+    touched = 0
+    for v in range(landable.shape[0]):
+        for u in range(landable.shape[1]):
+            east, north, up = (
+                points_m[v, u, 0] / CELL_M,
+                points_m[v, u, 1] / CELL_M,
+                points_m[v, u, 2],
+            )
+            if np.isnan(up):
+                continue
+            reach = max(0.6 * block_rad * (camera_m[2] - up) / CELL_M - 0.35, 0.0)
+            for row in range(
+                max(int(north - reach + 1) - 1, 0), min(int(north + reach + 1), cells)
+            ):
+                for column in range(
+                    max(int(east - reach + 1) - 1, 0), min(int(east + reach + 1), cells)
+                ):
+                    i = slot[row, column]
+                    if i < 0:
+                        i = slot[row, column] = touched
+                        touched += 1
+                        places[i, 0], places[i, 1] = row, column
+                        sums[i, :] = 0.0
+                        sums[i, 2] = up
+                    sums[i, 0] += 1.0
+                    sums[i, 1] += up
+                    sums[i, 2] = max(sums[i, 2], up)
+                    sums[i, 3] += sigma_m[v, u]
+                    sums[i, 4] += landable[v, u]
+    for i in range(touched):
+        cell, count = layers[:, places[i, 0], places[i, 1]], sums[i, 0]
+        _fuse_depth(
+            cell, sums[i, 1] / count, sums[i, 2], sums[i, 3] / count + 1e-4, sums[i, 4] / count
+        )
+        cell[Layer.DEPTH_TIME.value] = time_s
+
+
+@kernel
+def _fuse_depth(cell: Array, mean_m: float, top_m: float, sigma_m: float, landable: float) -> None:
+    elevation, top, sigma = Layer.ELEVATION.value, Layer.TOP.value, Layer.SIGMA.value
+    if np.isnan(cell[elevation]) or top_m - cell[top] > _CHANGE_M + 3.0 * sigma_m:
+        cell[elevation], cell[top], cell[sigma] = mean_m, top_m, sigma_m
+        cell[Layer.LANDABLE.value] = landable
+        return
+    gain = _gain(cell[sigma], sigma_m)
+    cell[elevation] += gain * (mean_m - cell[elevation])
+    cell[top] += gain * (top_m - cell[top])
+    cell[Layer.LANDABLE.value] += gain * (landable - cell[Layer.LANDABLE.value])
+    cell[sigma] = min(cell[sigma] * _AGEING, sigma_m)
+
+
+@kernel
+def lower_ceilings(layers: Array, void: Array, rays_m: Array, camera_m: Array) -> None:
+    """Where rays ended in empty air, the surface lies below their ends."""
+    ceiling = layers[Layer.CEILING.value]
+    for v in range(0, void.shape[0], 2):
+        for u in range(0, void.shape[1], 2):
+            if void[v, u]:
+                east = camera_m[0] + rays_m[0, 0] * u + rays_m[0, 1] * v + rays_m[0, 2]
+                north = camera_m[1] + rays_m[1, 0] * u + rays_m[1, 1] * v + rays_m[1, 2]
+                up = camera_m[2] + rays_m[2, 0] * u + rays_m[2, 1] * v + rays_m[2, 2]
+                row, column = int(north // CELL_M), int(east // CELL_M)
+                for r in range(max(row - 1, 0), min(row + 2, len(ceiling))):
+                    for c in range(max(column - 1, 0), min(column + 2, len(ceiling))):
+                        ceiling[r, c] = min(ceiling[r, c], up)

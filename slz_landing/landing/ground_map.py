@@ -1,0 +1,165 @@
+"""The ground map: a metric, world-fixed grid around the vehicle, fused over time.
+
+Rows run north and columns east. Layers are in a steady frame, from which the estimator's jumps
+have been taken out, so a reset moves the whole map at no cost.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.camera import View
+from slz_landing.core.evidence import BLIND_HEIGHT_M, DepthEvidence, SemanticEvidence
+from slz_landing.landing import fusion
+from slz_landing.landing.layers import CELL_M, Layer, blank_layers
+
+CELLS = 512
+_RECENTRE_CELLS = 48
+_LEVEL_RISE_PER_M = np.array([0.15, 0.15, 0.02])
+_RAISED_M, _RAISED_PER_M_OF_RANGE = 0.4, 0.015
+_RAISED_RADIUS_M = 1.0
+_VOID_BLOCKS = np.ones((7, 7), np.uint8)
+_TRUSTED_RANGE = 0.9
+_CONTEXT_M = 12.0
+
+
+class GroundMap:
+    def __init__(self) -> None:
+        self.layers = blank_layers(CELLS)
+        self.corner = np.zeros(2, int)
+        """The world-fixed cell number, east and north, of the map's south-west cell."""
+        self.shift_enu_m = np.zeros(3)
+        """Add to the steady frame to get the estimator's."""
+        self.view: View | None = None
+        self.vehicle_m = np.zeros(3)
+        self.level_m = math.nan
+        """The best guess at the ground's level where no depth has been measured."""
+        self.epoch_s = 0.0
+        """Time layers count from here, to fit in float32."""
+        self.depth_half_view_rad = 0.0
+        self._sunk_m = self._depth_range_m = 0.0
+
+    @property
+    def height_m(self) -> float:
+        """The vehicle's measured height above whatever is below it."""
+        return self.view.height_m if self.view else math.nan
+
+    def add_semantics(self, evidence: SemanticEvidence, trust_rangefinder: bool) -> None:
+        view = evidence.view
+        if not self._follow(view):
+            return
+        raised_m = self.vehicle_m[2] - view.height_m - self.level_m
+        if trust_rangefinder and raised_m > _RAISED_M + _RAISED_PER_M_OF_RANGE * view.height_m:
+            self.refuse(self.vehicle_m[:2], _RAISED_RADIUS_M)
+        fusion.paint_semantics(
+            self.layers,
+            evidence.meanings,
+            np.linalg.inv(view.ray_from_pixel),
+            self._local(self.vehicle_m),
+            self.level_m,
+            evidence.metres_per_pixel / view.height_m,
+            # Low down the network sees no more detail, but loses the context that it judges by.
+            min(view.metres_per_pixel * view.camera.width / _CONTEXT_M, 1.0) ** 3,
+            self._depth_range_m,
+            view.stamp_s - self.epoch_s,
+        )
+
+    def add_depth(self, evidence: DepthEvidence) -> None:
+        view = evidence.view
+        if not self._follow(view):
+            return
+        self.depth_half_view_rad = view.camera.half_view_rad
+        points_m = self._local(evidence.points_enu_m - self.shift_enu_m)
+        # The height estimate wanders. Move the map with it, or each view would leave a step.
+        rise_m = fusion.level_offset(self.layers, points_m, evidence.landable)
+        self._sunk_m -= rise_m
+        self.shift_enu_m[2] += rise_m
+        self.vehicle_m[2] -= rise_m
+        points_m[..., 2] -= rise_m
+        camera_m = self._local(self.vehicle_m)
+        fusion.scatter_depth(
+            self.layers,
+            points_m,
+            evidence.sigma_m,
+            evidence.landable,
+            camera_m,
+            1 / view.camera.fx,
+            view.stamp_s - self.epoch_s,
+        )
+        void = cv2.erode(np.isnan(points_m[..., 2]).view(np.uint8), _VOID_BLOCKS)
+        self._depth_range_m = _TRUSTED_RANGE * evidence.range_m
+        fusion.lower_ceilings(
+            self.layers, void, view.ray_from_pixel * self._depth_range_m, camera_m
+        )
+
+    def refuse(self, centre_m: Array, radius_m: float) -> None:
+        """Rule a disc out for as long as it stays on the map."""
+        centre = tuple(map(int, self.cell(centre_m)))
+        cv2.circle(self.layers[Layer.REFUSED], centre, round(radius_m / CELL_M), (1.0,), -1)
+
+    def around(self, centre_m: Array, radius_m: float) -> Array:
+        """(layers, N) values of the mapped cells within a disc."""
+        rows, columns = self._corridor(centre_m, centre_m, radius_m)
+        return self.layers[:, rows, columns]
+
+    def tops_m(self, start_m: Array, end_m: Array, radius_m: float) -> Array:
+        """The highest point of each mapped cell within `radius_m` of a straight way."""
+        return self.layers[Layer.TOP][self._corridor(start_m, end_m, radius_m)]
+
+    def highest_m(self, centre_m: Array, radius_m: float) -> float:
+        """The highest measured point in a disc; without any, the best guess at the ground."""
+        around = self.around(centre_m, radius_m)
+        tops_m = around[Layer.TOP][np.isfinite(around[Layer.TOP])]
+        if tops_m.size:
+            return float(tops_m.max())
+        return float(np.fmin(self.level_m, around[Layer.CEILING].min(initial=self.vehicle_m[2])))
+
+    def cell(self, point_m: Array) -> Array:
+        """Column and row of steady east and north."""
+        return np.floor(point_m[..., :2] / CELL_M).astype(int) - self.corner
+
+    def centre_m(self, cell: Array) -> Array:
+        return (cell + self.corner + 0.5) * CELL_M
+
+    def _corridor(self, start_m: Array, end_m: Array, radius_m: float) -> tuple[Array, ...]:
+        ends, reach = self.cell(np.array([start_m[:2], end_m[:2]])), round(radius_m / CELL_M)
+        low = np.clip(ends.min(axis=0) - reach, 0, CELLS - 1)
+        high = np.clip(ends.max(axis=0) + reach + 1, low + 1, CELLS)
+        mask = np.zeros((high - low)[::-1], np.uint8)
+        first, last = (ends - low).tolist()
+        cv2.line(mask, first, last, (1,), max(2 * reach, 1))
+        rows, columns = np.nonzero(mask)
+        return rows + low[1], columns + low[0]
+
+    def _local(self, points_m: Array) -> Array:
+        return points_m - np.append(self.corner * CELL_M, 0.0)
+
+    def _follow(self, view: View) -> bool:
+        """Move to the view. False if it is of no use: too low, or from before a reset."""
+        last = self.view
+        if last is None:
+            self.epoch_s = view.stamp_s
+        elif view.stamp_s < last.stamp_s and view.origin.resets != last.origin.resets:
+            return False
+        self.view = view
+        self.shift_enu_m = view.origin.shift_enu_m - (0.0, 0.0, self._sunk_m)
+        before_m, self.vehicle_m = self.vehicle_m, view.position_enu_m - self.shift_enu_m
+        # Ground rises gently; a surface that rises at once is a roof or a tree.
+        risen_m = self.level_m + float(
+            np.linalg.norm(_LEVEL_RISE_PER_M * (self.vehicle_m - before_m))
+        )
+        self.level_m = float(np.fmin(risen_m, self.vehicle_m[2] - view.height_m))
+        offset = self.cell(self.vehicle_m) - CELLS // 2
+        if np.abs(offset).max() > _RECENTRE_CELLS:
+            self._scroll(offset)
+        return not view.height_m < BLIND_HEIGHT_M
+
+    def _scroll(self, offset: Array) -> None:
+        moved = blank_layers(CELLS)
+        if np.abs(offset).max() < CELLS:
+            source = [slice(max(step, 0), CELLS + min(step, 0)) for step in offset]
+            target = [slice(max(-step, 0), CELLS + min(-step, 0)) for step in offset]
+            moved[:, target[1], target[0]] = self.layers[:, source[1], source[0]]
+        self.layers, self.corner = moved, self.corner + offset

@@ -1,0 +1,110 @@
+"""The map's verdict on each cell. Unknown is unsafe, and any one sensor can veto."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.config import Config
+from slz_landing.landing.layers import CELL_M, Layer
+from slz_landing.landing.levels import find_levels
+
+GROUND_BY_COLOUR_ALONE = 0.85
+PERSON_THRESHOLD = 0.4
+_GROUND_WITH_DEPTH = 0.6
+_SURELY_UNPAVED = 0.6
+_PERSON_SIZED_M = 1.0
+# Without colour, anything tall may be a person. Most such things are not, so they get less room.
+_UNNAMED_DISCOUNT_M = 0.7
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_FAR = 1e6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Rasters of the same size as the layers that were judged."""
+
+    clearance_m: Array
+    """To the nearest cell that is a hazard or unseen."""
+    person_distance_m: Array
+    doubt: Array
+    """From 0 to 1: how little is known in the cell's favour."""
+
+    def part(self, window: tuple[slice, slice]) -> "Verdict":
+        return Verdict(self.clearance_m[window], self.person_distance_m[window], self.doubt[window])
+
+
+def judge(layers: Array, config: Config) -> Verdict:
+    measured = np.isfinite(layers[Layer.ELEVATION])
+    good = layers[Layer.REFUSED] == 0
+    doubt = np.zeros(good.shape, np.float32)
+    if config.depth.enabled:
+        relief_m = _relief_m(layers)
+        sound = _level_and_smooth(layers, measured, config) & _at_ground_level(layers, relief_m)
+        # Ground beyond the depth camera's range may be a candidate on colour alone.
+        good &= (sound | ~measured) if config.colour.enabled else sound
+        doubt += 0.3 * ~measured
+    if config.colour.enabled:
+        ground = layers[Layer.GROUND]
+        good &= ground >= np.where(
+            measured, np.float32(_GROUND_WITH_DEPTH), np.float32(GROUND_BY_COLOUR_ALONE)
+        )
+        doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
+        person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
+    else:
+        person_distance_m = _distance_m(~(relief_m > _PERSON_SIZED_M)) + _UNNAMED_DISCOUNT_M
+    good[[0, -1]] = good[:, [0, -1]] = False
+    return Verdict(_distance_m(good), person_distance_m, cv2.blur(doubt, (11, 11)))
+
+
+def accepted_by_colour(meanings: Array) -> Array:
+    """For (H, W, 3) meanings: the pixels that a flight with no depth camera would accept."""
+    return meanings[..., 0] >= GROUND_BY_COLOUR_ALONE
+
+
+def _distance_m(free: Array) -> Array:
+    """From each cell's centre to the edge of the nearest cell that is not free."""
+    if free.all():
+        return np.full(free.shape, _FAR, np.float32)
+    return (cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5) - 0.5) * CELL_M
+
+
+def _relief_m(layers: Array) -> Array:
+    """The span of measured heights among each cell's neighbours; NaN at unmeasured cells."""
+    top_m, elevation_m = layers[Layer.TOP], layers[Layer.ELEVATION]
+    highest_m = cv2.dilate(np.fmax(top_m, -_FAR), _NEIGHBOURS)
+    lowest_m = cv2.erode(np.fmin(elevation_m, _FAR), _NEIGHBOURS)
+    return np.asarray(highest_m - lowest_m + 0 * elevation_m)
+
+
+def _level_and_smooth(layers: Array, measured: Array, config: Config) -> Array:
+    """Slope and bumps across the vehicle's footprint, which is wider than a superpixel."""
+    vehicle, sigma_m = config.vehicle, layers[Layer.SIGMA]
+    side = max(round(2 * vehicle.footprint_radius_m / CELL_M) | 1, 3)
+    share = cv2.blur(measured.astype(np.float32), (side, side))
+    plane_m = cv2.blur(np.where(measured, layers[Layer.ELEVATION], 0), (side, side)) / np.maximum(
+        share, 1e-6
+    )
+    rises = [cv2.Sobel(plane_m, cv2.CV_32F, x, 1 - x, scale=1 / (8 * CELL_M)) for x in (0, 1)]
+    steepest = math.tan(math.radians(vehicle.max_slope_deg)) + sigma_m / (side * CELL_M)
+    bump_m = np.maximum(layers[Layer.TOP] - plane_m, plane_m - layers[Layer.ELEVATION])
+    return np.asarray(
+        (layers[Layer.LANDABLE] >= 0.5)
+        & (cv2.magnitude(*rises) <= steepest)
+        & (bump_m <= vehicle.max_step_m + 1.5 * sigma_m)
+    )
+
+
+def _at_ground_level(layers: Array, relief_m: Array) -> Array:
+    """On a surface that is not raised, and that its surroundings or its soil show to be ground."""
+    levels = find_levels(layers[Layer.ELEVATION].copy(), relief_m, layers[Layer.CEILING].copy())
+    count = len(levels.low)
+    unpaved_cells = np.bincount(
+        levels.surfaces[layers[Layer.UNPAVED] > _SURELY_UNPAVED], minlength=count
+    )
+    planted = unpaved_cells > 0.3 * np.bincount(levels.surfaces.ravel(), minlength=count)
+    accepted = ~levels.raised & (levels.low | planted)
+    accepted[0] = False
+    return np.asarray(accepted[levels.surfaces])

@@ -1,0 +1,99 @@
+"""A close look at one place on the map: how well it is known, and how high the way to it is."""
+
+import math
+
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.config import Config
+from slz_landing.core.sites import Site, Standing
+from slz_landing.landing import ranking
+from slz_landing.landing.ground_map import GroundMap
+from slz_landing.landing.guidance import stopping_distance_m
+from slz_landing.landing.hazards import Verdict
+from slz_landing.landing.layers import Layer
+from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
+from slz_landing.landing.search import LOOKOUT_RADIUS_M
+
+_SHARP_M_PER_PX = 0.04
+_SHARP_STEP_SHARE = 0.5
+_FRESH_S = 3.0
+_RING_FRESH_S = 8.0
+_RING_SEEN_SHARE = 0.9
+_WAY_MARGIN_M = 2.0
+_CRUISE_TILT_RAD = math.radians(8.0)
+_MIN_LOOK_AHEAD_RAD = math.radians(15.0)
+_UNMEASURED_HEADROOM_M = 30.0
+
+
+class Inspector:
+    def __init__(self, config: Config, ground: GroundMap) -> None:
+        self._config, self._ground = config, ground
+        self._highest_flown_m = -math.inf
+
+    def follow(self, landing: bool) -> None:
+        up_m = float(self._ground.vehicle_m[2])
+        self._highest_flown_m = max(self._highest_flown_m, up_m) if landing else up_m
+
+    def site(self, site_id: int, centre_m: Array, verdict: Verdict, stamp_s: float) -> Site:
+        """`verdict` is that of the site's own cell."""
+        config, ground = self._config, self._ground
+        disc = ground.around(centre_m, config.site_radius_m)
+        age_s = float(self._ages_s(disc, stamp_s).max())
+        confirmed = age_s < _FRESH_S and self._is_sharp(disc)
+        if confirmed:
+            # Low down the view is narrower than the keep-out, so that must have been seen before.
+            ring = ground.around(centre_m, config.site.person_clearance_m)
+            confirmed = (self._ages_s(ring, stamp_s) < _RING_FRESH_S).mean() >= _RING_SEEN_SHARE
+        up_m = ground.highest_m(centre_m, config.vehicle.footprint_radius_m)
+        return Site(
+            site_id,
+            np.append(centre_m, up_m) + ground.shift_enu_m,
+            Standing.CONFIRMED if confirmed else Standing.CANDIDATE,
+            ranking.risks(verdict, config).item(),
+            verdict.clearance_m.item(),
+            verdict.person_distance_m.item(),
+            self._transit_up_m(centre_m, up_m + config.flight.check_height_m),
+            age_s,
+        )
+
+    def lookout(self, site_id: int, centre_m: Array) -> Site:
+        up_m = self._ground.highest_m(centre_m, LOOKOUT_RADIUS_M)
+        transit_up_m = self._transit_up_m(centre_m, up_m + self._config.flight.survey_height_m)
+        position_m = np.append(centre_m, up_m) + self._ground.shift_enu_m
+        return Site(site_id, position_m, Standing.LOOKOUT, 1.0, 0.0, 0.0, transit_up_m, 0.0)
+
+    def _ages_s(self, cells: Array, stamp_s: float) -> Array:
+        """How long ago each cell was last seen by the fitted camera that saw it least lately."""
+        fitted = ((Layer.COLOUR_TIME, self._config.colour), (Layer.DEPTH_TIME, self._config.depth))
+        seen_s = cells[[layer for layer, camera in fitted if camera.enabled]].min(axis=0)
+        return np.asarray(np.maximum(stamp_s - self._ground.epoch_s - seen_s, 0.0))
+
+    def _is_sharp(self, cells: Array) -> bool:
+        config = self._config
+        by_colour = cells[Layer.PIXEL].max() <= _SHARP_M_PER_PX
+        by_depth = cells[Layer.SIGMA].max() <= _SHARP_STEP_SHARE * config.vehicle.max_step_m
+        return bool(
+            (by_colour or not config.colour.enabled) and (by_depth or not config.depth.enabled)
+        )
+
+    def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
+        ground, config = self._ground, self._config
+        if config.depth.enabled:
+            # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
+            # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
+            radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M
+            tops_m = ground.tops_m(ground.vehicle_m, centre_m, radius_m)
+            clear_m = float(np.fmax.reduce(tops_m, initial=-np.inf)) + self._headroom_m()
+        else:
+            clear_m = min(self._highest_flown_m, least_m + _UNMEASURED_HEADROOM_M)
+        return max(clear_m, least_m) + float(ground.shift_enu_m[2])
+
+    def _headroom_m(self) -> float:
+        """How far below the vehicle a wall enters the view, when there is just room to stop."""
+        config = self._config
+        ahead_m = stopping_distance_m(config.flight) + config.vehicle.footprint_radius_m
+        look_ahead_rad = max(
+            self._ground.depth_half_view_rad - _CRUISE_TILT_RAD, _MIN_LOOK_AHEAD_RAD
+        )
+        return ahead_m / math.tan(look_ahead_rad) + BELOW_TRANSIT_M

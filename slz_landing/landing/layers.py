@@ -1,0 +1,42 @@
+"""What the ground map stores for each cell."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from slz_landing.core.arrays import Array
+
+CELL_M = 0.2
+
+
+class Layer(IntEnum):
+    ELEVATION = 0
+    """The surface's mean level; NaN until depth has been measured."""
+    TOP = 1
+    """The level of its highest point."""
+    SIGMA = 2
+    """The deviation of the best recent depth measurement."""
+    LANDABLE = 3
+    """The share of its depth points that lay on level, smooth patches."""
+    DEPTH_TIME = 4
+    CEILING = 5
+    """Depth found nothing above this level."""
+    GROUND = 6
+    UNPAVED = 7
+    PERSON = 8
+    PIXEL = 9
+    """Metres per pixel of the best recent colour view; infinite until there has been one."""
+    COLOUR_TIME = 10
+    REFUSED = 11
+
+
+def blank_layers(cells: int) -> Array:
+    layers = np.zeros((len(Layer), cells, cells), np.float32)
+    layers[[Layer.ELEVATION, Layer.TOP]] = np.nan
+    layers[[Layer.SIGMA, Layer.CEILING, Layer.PIXEL]] = np.inf
+    layers[[Layer.DEPTH_TIME, Layer.COLOUR_TIME]] = -np.inf
+    return layers
+
+
+def seen_cells(layers: Array) -> Array:
+    return np.asarray(np.isfinite(layers[Layer.PIXEL]) | np.isfinite(layers[Layer.SIGMA]))

@@ -1,0 +1,56 @@
+"""Unlearned checks on the commander's inputs. Each returns its objection in words, or None."""
+
+import math
+
+import numpy as np
+
+from slz_landing.core.sites import Site, SiteList
+from slz_landing.core.vehicle import Autopilot, Mode
+
+_EVIDENCE_LIFE_S = 0.7
+_CLOCK_SLACK_S = 0.2
+
+
+def autopilot_fault(autopilot: Autopilot) -> str | None:
+    """Why no setpoint can be trusted."""
+    if autopilot.silent:
+        return f"nothing heard from PX4 on {', '.join(autopilot.silent)}"
+    if autopilot.failsafe:
+        return "a PX4 failsafe is active"
+    if autopilot.pose is None:
+        return "PX4's position estimate is not valid"
+    if not autopilot.armed:
+        return "the vehicle is not armed"
+    return None
+
+
+def evidence_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> str | None:
+    """Why the site list cannot be acted on."""
+    if sites is None:
+        return "no evidence from the cameras yet"
+    if not -_CLOCK_SLACK_S <= now_s - sites.stamp_s <= _EVIDENCE_LIFE_S:
+        return "the cameras' evidence is not fresh"
+    if sites.sites and autopilot.pose and sites.resets != autopilot.pose.origin.resets:
+        return "the sites date from before an estimator reset"
+    if not all(map(_is_finite, sites.sites)):
+        return "a site is not finite"
+    return None
+
+
+def start_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> str | None:
+    """Why a landing may not begin."""
+    if fault := autopilot_fault(autopilot):
+        return fault
+    if autopilot.landed:
+        return "the vehicle is on the ground"
+    if autopilot.mode is Mode.OFFBOARD:
+        return "another program has offboard control: switch to Hold first"
+    if autopilot.sticks_moving:
+        return "the pilot is moving the sticks"
+    return evidence_fault(sites, autopilot, now_s)
+
+
+def _is_finite(site: Site) -> bool:
+    return bool(np.isfinite(site.position_enu_m).all()) and math.isfinite(
+        site.transit_up_m + site.risk
+    )

@@ -1,0 +1,1 @@
+"""What shape the ground has, from depth."""

@@ -1,0 +1,258 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import pose
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slz_landing.core.config import Config
+from slz_landing.core.sites import Site, SiteList, Standing
+from slz_landing.core.vehicle import Autopilot, Mode, Orders, Origin
+from slz_landing.landing.commander import TICK_S, Commander
+from slz_landing.landing.states import RESTING, TRANSITIONS, Phase
+
+SITE = Site(7, np.array([4.0, 0.0, 0.0]), Standing.CONFIRMED, 0.1, 3.0, 9.0, 6.0, 0.0)
+
+
+class Bench:
+    """A commander with an obedient autopilot, whose vehicle does exactly as it is told."""
+
+    def __init__(self, height_m=8.0):
+        self.commander, self.now_s = Commander(Config()), 0.0
+        self.autopilot = Autopilot(
+            (), pose(position=(0, 0, height_m)), height_m, Mode.HOLD, 0, True, False, False, False
+        )
+        self.sites, self.seeing, self.obeying = (SITE,), True, True
+        self.position, self.origin, self.underfoot_m = np.array([0.0, 0.0, height_m]), Origin(), 0.0
+        self.sent = []
+        self.tick()
+
+    def set(self, **changes):
+        self.autopilot = replace(self.autopilot, **changes)
+
+    def switch(self, mode):
+        self.set(
+            mode=mode, mode_changes=self.autopilot.mode_changes + (mode is not self.autopilot.mode)
+        )
+
+    def trigger(self):
+        return self.commander.trigger(self.autopilot, self.now_s)
+
+    def tick(self):
+        self.now_s += TICK_S
+        if self.autopilot.pose:
+            estimate = pose(self.now_s, self.position + self.origin.shift_enu_m, origin=self.origin)
+            self.set(pose=estimate, height_m=self.position[2] - self.underfoot_m)
+        if self.seeing:
+            shift = self.origin.shift_enu_m
+            moved = [
+                replace(
+                    s,
+                    position_enu_m=s.position_enu_m + shift,
+                    transit_up_m=s.transit_up_m + shift[2],
+                )
+                for s in self.sites
+            ]
+            self.commander.receive(SiteList(self.now_s, self.origin.resets, tuple(moved)))
+        orders = self.commander.step(self.autopilot, self.now_s)
+        self.sent.append(orders)
+        if orders.setpoint:
+            self.position[:2] = orders.setpoint.position_en_m - self.origin.shift_enu_m[:2]
+            self.position[2] += orders.setpoint.velocity_enu_mps[2] * TICK_S
+        if orders.request and self.obeying:
+            self.switch(orders.request)
+        return orders
+
+    def run(self, seconds):
+        return [self.tick() for _ in range(round(seconds / TICK_S))]
+
+    def until(self, phase):
+        for _ in range(6000):
+            if self.commander.phase is phase:
+                return self
+            self.tick()
+        raise AssertionError(f"stuck in {self.commander.phase}: {self.commander.reason}")
+
+    @property
+    def requests(self):
+        return [orders.request for orders in self.sent if orders.request]
+
+
+def landing(phase, height_m=8.0):
+    bench = Bench(height_m)
+    assert bench.trigger() is None
+    return bench.until(phase)
+
+
+def test_every_phase_can_be_reached_and_can_come_to_rest():
+    def reachable(start):
+        found = {start}
+        for _ in Phase:
+            found |= {after for phase in found for after in TRANSITIONS[phase].values()}
+        return found
+
+    assert reachable(Phase.IDLE) == set(Phase)
+    assert all(reachable(phase) & RESTING for phase in Phase)
+
+
+def test_it_is_silent_until_triggered():
+    assert set(Bench().run(5)) == {Orders()}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"armed": False}, "not armed"),
+        ({"landed": True}, "on the ground"),
+        ({"failsafe": True}, "failsafe"),
+        ({"pose": None}, "estimate"),
+        ({"silent": ("vehicle_status",)}, "vehicle_status"),
+        ({"mode": Mode.OFFBOARD}, "another program"),
+        ({"sticks_moving": True}, "sticks"),
+    ],
+)
+def test_a_trigger_is_refused_with_its_reason(change, cause):
+    bench = Bench()
+    bench.set(**change)
+    assert cause in bench.trigger()
+    assert set(bench.run(2)) == {Orders()}
+
+
+def test_a_landing_hands_over_just_above_the_site_and_then_falls_silent():
+    bench = landing(Phase.TOUCHDOWN)
+    assert bench.requests == [Mode.OFFBOARD, Mode.LAND]
+    assert bench.position == pytest.approx([4, 0, 0.23], abs=0.05)
+    assert [o.setpoint.velocity_enu_mps[2] for o in bench.sent if o.setpoint][-30:] == [-0.4] * 30
+    assert set(bench.run(3)) == {Orders()}
+    assert bench.commander.cancel()
+    bench.set(landed=True)
+    bench.until(Phase.LANDED)
+
+
+def test_only_the_heartbeat_precedes_offboard_and_offboard_is_asked_for_once():
+    bench = Bench()
+    bench.obeying = False
+    bench.trigger()
+    bench.until(Phase.HANDED_BACK)
+    assert bench.requests == [Mode.OFFBOARD]
+    assert not any(orders.setpoint for orders in bench.sent)
+    assert "system_id" in bench.commander.reason
+
+
+@pytest.mark.parametrize(
+    "phase", [Phase.ENGAGING, Phase.SURVEY, Phase.DESCEND, Phase.FINAL, Phase.TOUCHDOWN]
+)
+def test_a_pilots_mode_change_ends_everything_at_once(phase):
+    bench = landing(phase)
+    bench.switch(Mode.POSITION)
+    assert set(bench.run(5)) == {Orders()}
+    assert bench.commander.phase is Phase.HANDED_BACK
+
+
+def test_a_takeover_between_two_ticks_is_not_missed():
+    bench = landing(Phase.DESCEND)
+    bench.switch(Mode.POSITION)
+    bench.switch(Mode.OFFBOARD)
+    assert set(bench.run(1)) == {Orders()}
+
+
+def test_moved_sticks_get_position_mode_and_a_cancel_gets_hold():
+    moved, cancelled = landing(Phase.DESCEND), landing(Phase.DESCEND)
+    moved.set(sticks_moving=True)
+    assert cancelled.commander.cancel() is None
+    assert moved.until(Phase.HANDED_BACK).requests == [Mode.OFFBOARD, Mode.POSITION]
+    assert cancelled.until(Phase.HANDED_BACK).requests == [Mode.OFFBOARD, Mode.HOLD]
+    assert cancelled.commander.reason == "cancelled"
+
+
+def test_an_unconfirmed_site_is_not_approached_below_the_check_height():
+    bench = Bench(20.0)
+    bench.sites = (replace(SITE, standing=Standing.CANDIDATE),)
+    bench.trigger()
+    bench.run(40)
+    assert bench.position == pytest.approx([4, 0, 6.15], abs=0.05)
+
+
+def test_it_climbs_to_the_transit_level_before_moving_sideways():
+    bench = Bench()
+    bench.sites = (replace(SITE, transit_up_m=15.0),)
+    bench.trigger()
+    while bench.position[0] < 0.01:
+        bench.tick()
+    assert bench.position[2] > 14
+
+
+def test_a_withdrawn_site_is_left_upward_and_in_the_end_px4_holds():
+    bench = landing(Phase.FINAL)
+    bench.sites = ()
+    assert bench.tick().setpoint.velocity_enu_mps[2] > 0
+    assert bench.until(Phase.HANDED_BACK).position[2] > 5.5
+    assert bench.autopilot.mode is Mode.HOLD
+
+
+def test_something_under_the_vehicle_stops_the_last_metre():
+    bench = landing(Phase.FINAL)
+    bench.underfoot_m = 1.1
+    assert bench.tick().setpoint.velocity_enu_mps[2] > 0
+    assert Mode.LAND not in bench.requests
+
+
+def test_the_blind_stretch_is_bounded():
+    bench = landing(Phase.FINAL)
+    bench.underfoot_m = -50.0
+    assert bench.until(Phase.SURVEY).position[2] > -1.5
+
+
+def test_an_estimator_reset_moves_the_target_and_not_the_vehicle():
+    bench = landing(Phase.DESCEND)
+    bench.run(3)
+    before = bench.position.copy()
+    bench.origin, bench.seeing = Origin(1, np.array([8.0, -9.0, 1.0]), 0.3), False
+    assert bench.tick().setpoint.yaw_rad == pytest.approx(0.3)
+    assert bench.position == pytest.approx(before, abs=0.02)
+    bench.seeing = True
+    assert bench.until(Phase.TOUCHDOWN).position[:2] == pytest.approx([4, 0], abs=0.05)
+
+
+HAPPENINGS = {
+    "wait": lambda b: None,
+    "trigger": Bench.trigger,
+    "cancel": lambda b: b.commander.cancel(),
+    "pilot": lambda b: b.switch(Mode.POSITION),
+    "sticks": lambda b: b.set(sticks_moving=not b.autopilot.sticks_moving),
+    "failsafe": lambda b: b.set(failsafe=not b.autopilot.failsafe),
+    "blind": lambda b: setattr(b, "seeing", not b.seeing),
+    "deaf": lambda b: setattr(b, "obeying", not b.obeying),
+    "no site": lambda b: setattr(b, "sites", ()),
+    "site": lambda b: setattr(b, "sites", (SITE,)),
+    "bad site": lambda b: setattr(
+        b, "sites", (replace(SITE, position_enu_m=np.full(3, math.nan)),)
+    ),
+    "no range": lambda b: setattr(b, "underfoot_m", math.nan),
+    "reset": lambda b: setattr(b, "origin", Origin(b.origin.resets + 1, b.origin.shift_enu_m + 3)),
+}
+
+
+@settings(max_examples=150)
+@given(st.lists(st.tuples(st.integers(0, 160), st.sampled_from(sorted(HAPPENINGS))), max_size=10))
+def test_invariants_hold_whatever_happens(story):
+    bench, seen_s = landing(Phase.ENGAGING, height_m=6.5), 0.0
+    allowed = True
+    for ticks, name in [*story, (60, "wait")]:
+        for _ in range(ticks):
+            before, orders = bench.autopilot, bench.tick()
+            seen_s = bench.now_s if bench.seeing else seen_s
+            allowed = allowed and not before.failsafe
+            assert allowed or orders == Orders()
+            if setpoint := orders.setpoint:
+                assert before.mode is Mode.OFFBOARD
+                assert np.isfinite([*setpoint.position_en_m, setpoint.yaw_rad]).all()
+                assert np.linalg.norm(setpoint.velocity_enu_mps[:2]) <= 3.0 + 1e-9
+                assert -1.5 <= setpoint.velocity_enu_mps[2] <= 2.0
+                blind = bench.commander.phase in (Phase.FINAL, Phase.HANDOVER)
+                assert setpoint.velocity_enu_mps[2] >= 0 or blind or bench.now_s - seen_s < 0.76
+        was = bench.autopilot.mode
+        accepted = HAPPENINGS[name](bench) is None and name == "trigger"
+        allowed = accepted or (allowed and bench.autopilot.mode is was)

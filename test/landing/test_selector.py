@@ -1,0 +1,199 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import CAMERA, COLOUR_ONLY, DEPTH_ONLY, block, depth_frame, terrain, view
+
+from slz_landing.core.config import Config
+from slz_landing.core.evidence import SemanticEvidence
+from slz_landing.core.sites import Context, Standing
+from slz_landing.core.vehicle import Origin
+from slz_landing.landing.selector import Selector
+from slz_landing.perception.depth.stage import DepthAnalyser
+from slz_landing.sim.people import Person
+
+FLAT = terrain(lambda e, n: 0.0)
+YARD = terrain(block(38, 30, 3, 6.0))
+
+
+def lawn(east, north):
+    return 1.0, 1.0, 0.0
+
+
+def paving(east, north):
+    return 1.0, 0.0, 0.0
+
+
+def lawn_with_person(at):
+    return lambda e, n: (1.0, 1.0, np.hypot(e - at[0], n - at[1]) < 0.3)
+
+
+class Hover:
+    """Shows a selector a scene's true depth, and made-up meanings painted on level 0."""
+
+    def __init__(self, config=None):
+        self.config = config or Config()
+        self.selector, self.stamp_s = Selector(self.config), 0.0
+
+    def look(
+        self, position, scene=FLAT, meanings=lawn, chosen=None, frames=3, origin=None, crowd=()
+    ):
+        origin = origin or Origin()
+        height_m = position[2] - scene.surface_m(np.array([position[:2]], float))[0]
+        for _ in range(frames):
+            self.stamp_s += 0.1
+            true = view(position, height_m, self.stamp_s)
+            told = replace(
+                true, position_enu_m=true.position_enu_m + origin.shift_enu_m, origin=origin
+            )
+            if self.config.depth.enabled:
+                frame = replace(depth_frame(scene, true, crowd), view=told)
+                self.selector.add(DepthAnalyser(self.config.depth, self.config.vehicle)(frame))
+            if self.config.colour.enabled:
+                pixels = np.stack(
+                    [*np.meshgrid(np.arange(320), np.arange(240)), np.ones((240, 320))], axis=-1
+                )
+                ground = true.position_enu_m + position[2] * pixels @ true.ray_from_pixel.T
+                layers = [
+                    np.broadcast_to(m, (240, 320)) for m in meanings(ground[..., 0], ground[..., 1])
+                ]
+                self.selector.add(
+                    SemanticEvidence(told, np.array(layers, np.float32), height_m / CAMERA.fx / 2)
+                )
+            listed = self.selector.select(Context(True, chosen.id if chosen else None))
+        return [site for site in listed.sites if site.standing is not Standing.LOOKOUT]
+
+
+def test_nothing_is_listed_until_every_fitted_camera_is_heard():
+    selector = Selector(Config())
+    selector.add(
+        DepthAnalyser(Config().depth, Config().vehicle)(depth_frame(FLAT, view((30, 30, 10))))
+    )
+    assert selector.select(Context()) is None
+
+
+def test_a_site_is_a_candidate_from_high_up_and_confirmed_from_close_by():
+    hover = Hover()
+    site = hover.look((30, 30, 40))[0]
+    assert site.standing is Standing.CANDIDATE
+    (close,) = (
+        s for s in hover.look((*site.position_enu_m[:2], 8), chosen=site) if s.id == site.id
+    )
+    assert close.standing is Standing.CONFIRMED
+    assert close.position_enu_m[2] == pytest.approx(0, abs=0.05)
+
+
+def test_a_site_is_not_confirmed_while_its_keep_out_is_unseen():
+    sites = Hover().look((30, 30, 2.6))
+    assert [site.standing for site in sites] == [Standing.CANDIDATE]
+
+
+def test_flat_water_is_vetoed_by_colour():
+    sites = Hover().look((30, 30, 12), meanings=lambda e, n: (e > 34, 1.0, 0.0))
+    assert sites
+    assert all(site.position_enu_m[0] > 35 for site in sites)
+
+
+@pytest.mark.parametrize("config", [Config(), DEPTH_ONLY])
+@pytest.mark.parametrize("roof_m", [1.0, 4.0])
+def test_a_flat_roof_that_looks_paved_is_vetoed_by_its_height(config, roof_m):
+    scene = terrain(lambda e, n: block(30, 30, 5, roof_m)(e, n) + 6.0 * (abs(e - 41) < 1))
+    sites = Hover(config).look((30, 30, 17), scene, paving)
+    assert sites
+    assert all(np.abs(site.position_enu_m[:2] - 30).max() > 6 for site in sites)
+
+
+def test_a_roof_is_vetoed_even_when_the_ground_is_beyond_the_depth_range():
+    assert not Hover(DEPTH_ONLY).look((30, 30, 42), terrain(block(30, 30, 6, 30.0)))
+
+
+def test_paving_that_fills_the_view_is_not_ground_until_something_stands_on_it():
+    assert not Hover().look((30, 30, 10), FLAT, paving)
+    assert Hover().look((30, 30, 14), YARD, paving)
+
+
+@pytest.mark.parametrize(("slope_deg", "offered"), [(5, True), (11, False)])
+def test_the_slope_limit_holds_across_the_footprint(slope_deg, offered):
+    hill = terrain(lambda e, n: (e - 30) * math.tan(math.radians(slope_deg)))
+    sites = Hover().look((30, 30, 7), hill)
+    assert any(site.standing is Standing.CONFIRMED for site in sites) == offered
+
+
+def test_sites_keep_the_footprint_and_margin_off_a_low_rock():
+    rocks = terrain(lambda e, n: 0.2 * ((e % 5 < 0.4) & (n % 5 < 0.4)))
+    sites = Hover().look((30, 30, 7), rocks)
+    assert sites
+    for site in sites:
+        assert np.linalg.norm((site.position_enu_m[:2] + 2.3) % 5 - 2.5) > 1.2
+
+
+def test_a_larger_vehicle_needs_a_larger_site():
+    def strip(east, north):
+        return abs(east - 30) < 2, 1.0, 0.0
+
+    assert Hover().look((30, 30, 12), meanings=strip)
+    assert not Hover(Config(vehicle={"footprint_radius_m": 1.5})).look((30, 30, 12), meanings=strip)
+
+
+@pytest.mark.parametrize("config", [Config(), COLOUR_ONLY])
+def test_a_person_takes_the_site_away_and_is_remembered_out_of_view(config):
+    hover = Hover(config)
+    site = hover.look((30, 30, 10))[0]
+    person = site.position_enu_m[:2] + (0, 1.9)
+    assert site.id not in [
+        s.id for s in hover.look((30, 30, 10), meanings=lawn_with_person(person), chosen=site)
+    ]
+    later = hover.look((*site.position_enu_m[:2], 1.8), frames=40)
+    assert later
+    assert all(math.dist(s.position_enu_m[:2], person) > 3 for s in later)
+
+
+def test_without_colour_anything_person_sized_is_given_room():
+    sites = Hover(DEPTH_ONLY).look((30, 30, 14), YARD, crowd=[Person(east_m=27, north_m=30)])
+    assert sites
+    assert all(math.dist(site.position_enu_m[:2], (27, 30)) > 2.3 for site in sites)
+
+
+def test_the_way_to_a_site_clears_what_stands_between():
+    wall = terrain(lambda e, n: 9.0 * (abs(e - 34) < 0.5))
+    sites = Hover().look((33, 30, 18), wall, lambda e, n: (e > 38, 1.0, 0.0))
+    assert sites
+    assert all(site.transit_up_m > 12.5 for site in sites)
+
+
+def test_the_map_moves_with_an_estimator_reset():
+    hover, jump = Hover(), Origin(1, np.array([8.0, -9.0, 0.5]))
+    site = hover.look((30, 30, 14), YARD)[0]
+    (moved,) = (
+        s for s in hover.look((30, 30, 14), YARD, chosen=site, origin=jump) if s.id == site.id
+    )
+    assert moved.position_enu_m == pytest.approx(site.position_enu_m + jump.shift_enu_m, abs=0.05)
+
+
+def test_the_map_follows_the_vehicle_and_keeps_what_is_near():
+    hover = Hover(COLOUR_ONLY)
+    hover.look((-500, 30, 10), meanings=lambda e, n: (np.hypot(e + 500, n - 30) < 2, 1.0, 0.0))
+    (site,) = hover.look((-475, 40, 10), meanings=lambda e, n: (0.0, 0.0, 0.0))
+    assert site.position_enu_m[:2] == pytest.approx([-500, 30], abs=0.5)
+
+
+def test_the_search_is_bounded():
+    hover = Hover(Config(depth={"enabled": False}, flight={"search_radius_m": 15}))
+    position, visited = (30.0, 30.0, 14.0), []
+    for _ in range(10):
+        hover.look(position, meanings=lambda e, n: (0.0, 0.0, 0.0), frames=1)
+        hover.selector.add(
+            SemanticEvidence(
+                view(position, stamp_s=hover.stamp_s + 0.05),
+                np.zeros((3, 240, 320), np.float32),
+                0.04,
+            )
+        )
+        lookouts = hover.selector.select(Context(True)).sites
+        if not lookouts:
+            break
+        position = (*lookouts[0].position_enu_m[:2], 14.0)
+        visited.append(math.dist(position[:2], (30, 30)))
+    assert 1 <= len(visited) <= 5
+    assert max(visited) <= 15
