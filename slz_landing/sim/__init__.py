@@ -1,0 +1,1 @@
+"""Scenes, sensors, a vehicle and an autopilot stand-in, with scoring."""

@@ -1,0 +1,109 @@
+"""Watches one landing from outside, however the stack is run, and gives its result."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.landing.states import Phase
+from slz_landing.sim.scoring import HARM_M, Referee
+from slz_landing.sim.world import World
+
+_OVERTIME_S = 30.0
+
+
+@dataclass(frozen=True)
+class Decision:
+    seconds: float
+    phase: Phase
+    reason: str
+
+
+@dataclass
+class Flight:
+    world: World
+    began_s: float | None = None
+    decisions: list[Decision] = field(default_factory=list)
+    path: list[tuple[float, ...]] = field(default_factory=list)
+    """Seconds, true east and north, and height above the surface."""
+    target_en_m: Array | None = None
+    notes: dict[str, float] = field(default_factory=dict)
+    _site_m: Array | None = None
+
+    @property
+    def seconds(self) -> float:
+        return 0.0 if self.began_s is None else self.world.now_s - self.began_s
+
+    @property
+    def outcome(self) -> str | None:
+        """None while the landing goes on."""
+        contact, phase = self.world.contact, self.decisions[-1].phase if self.decisions else None
+        if contact and contact.collision:
+            return "collided"
+        if phase is Phase.LANDED and contact:
+            return "landed"
+        if phase is Phase.HANDED_BACK:
+            return "handed_back"
+        overdue = self.seconds > self.world.trial.config.flight.time_limit_s + _OVERTIME_S
+        return "timeout" if overdue else None
+
+    def begin(self) -> None:
+        self.began_s = self.world.now_s
+        self.world.mishaps.begin(self.began_s)
+
+    def watch(self, phase: Phase, reason: str, site_enu_m: Array | None) -> None:
+        """Note the commander's status. `site_enu_m` is in the estimator's frame."""
+        world = self.world
+        if self.began_s is None or phase is Phase.IDLE:
+            return
+        if not self.decisions or (phase, reason) != (
+            self.decisions[-1].phase,
+            self.decisions[-1].reason,
+        ):
+            self.decisions.append(Decision(self.seconds, phase, reason))
+        self.path.append((self.seconds, *world.vehicle.position_enu_m[:2], world.height_m))
+        if site_enu_m is None:
+            return
+        # The target is the ground that was under the site when the stack last placed it.
+        if self._site_m is None or math.dist(site_enu_m[:2], self._site_m[:2]) > 0.01:
+            self._site_m = site_enu_m
+            self.target_en_m = (site_enu_m - world.autopilot.estimator.error_enu_m)[:2]
+        if phase is Phase.DESCEND and self.target_en_m is not None:
+            world.mishaps.see_descent(self.target_en_m, world.height_m, world.now_s)
+
+    def result(self, referee: Referee) -> dict[str, Any]:
+        world, contact, outcome = self.world, self.world.contact, self.outcome
+        touchdown = contact if outcome == "landed" else None
+        if contact:
+            person_m = referee.nearest_person_m(contact.position_en_m, contact.crowd)
+        else:
+            person_m = referee.nearest_person_m(world.vehicle.position_enu_m[:2], world.crowd())
+        objections = ["hit something"] if outcome == "collided" else []
+        if touchdown:
+            objections = referee.objections(touchdown.position_en_m, touchdown.speed_mps, person_m)
+        began_s = self.began_s or 0.0
+        return {
+            "outcome": outcome,
+            "touchdown": _rounded(touchdown and touchdown.position_en_m),
+            "target": _rounded(self.target_en_m),
+            "touchdown_speed_mps": _rounded(touchdown and touchdown.speed_mps),
+            "nearest_person_m": _rounded(person_m),
+            "seconds": _rounded(self.seconds),
+            "faults": {
+                fault.value: _rounded(at_s - began_s)
+                for fault, at_s in world.mishaps.struck_s.items()
+            },
+            "safe": bool(touchdown and not objections),
+            "harm": bool(contact and person_m is not None and person_m < HARM_M),
+            "unsafe_because": objections,
+            "reason": self.decisions[-1].reason,
+            "seed": world.trial.seed,
+            "start": _rounded(world.trial.start_enh_m),
+            **self.notes,
+        }
+
+
+def _rounded(value: Any) -> Any:
+    return None if value is None else np.round(value, 3).tolist()

@@ -1,0 +1,155 @@
+"""Everything outside the stack, stepped in time: scene, people, vehicle, autopilot and sensors."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.camera import Pinhole
+from slz_landing.core.config import Config
+from slz_landing.px4.protocol import Message
+from slz_landing.px4.telemetry import Telemetry
+from slz_landing.sim import people
+from slz_landing.sim.autopilot import StandInAutopilot
+from slz_landing.sim.autopilot_modes import Px4Parameters
+from slz_landing.sim.faults import Fault, Mishaps
+from slz_landing.sim.render import Renderer
+from slz_landing.sim.scene import Scene
+from slz_landing.sim.scoring import FOOTPRINT_M, FOOTPRINT_RADIUS_M
+from slz_landing.sim.sensors import DEFAULT_CAMERA, Sensors
+from slz_landing.sim.vehicle import Vehicle
+
+STEP_S = 0.025
+FRAME_STEPS = 4
+_RANGE_STEPS = 2
+_CAMERA_LATENCY_S = 0.04
+_MAX_WIND_MPS = 4.0
+_OBSTACLE_M = 0.5
+_SKID_MPS = 1.5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One landing to fly."""
+
+    scene: Scene
+    config: Config
+    start_enh_m: Array
+    seed: int
+    faults: tuple[Fault, ...] = ()
+    camera: Pinhole = DEFAULT_CAMERA
+
+
+@dataclass(frozen=True)
+class Contact:
+    position_en_m: Array
+    speed_mps: float
+    collision: bool
+    crowd: tuple[people.Person, ...]
+
+
+@dataclass
+class Readings:
+    """All that the stack is given in one step."""
+
+    px4: list[Message]
+    range_m: float | None = None
+    pictures: list[tuple[str, float, Array]] = field(default_factory=list)
+    """Each camera's name, exposure time and pixels."""
+
+    def feed(self, telemetry: Telemetry, now_s: float) -> None:
+        """Hand over all but the pictures."""
+        for kind, message in self.px4:
+            telemetry.receive(kind, message, now_s)
+        if self.range_m is not None:
+            telemetry.receive_range(now_s, self.range_m)
+
+
+class World:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.start_s, self._steps = 0.0, 0
+        flight, noise, luck = map(
+            np.random.default_rng, np.random.SeedSequence(trial.seed).spawn(3)
+        )
+        position_m = trial.start_enh_m + (
+            0.0,
+            0.0,
+            trial.scene.surface_m(trial.start_enh_m[None, :2])[0],
+        )
+        self.vehicle = Vehicle(position_m, flight, flight.uniform(0, _MAX_WIND_MPS))
+        self.autopilot = StandInAutopilot(
+            self.vehicle, flight, Px4Parameters(trial.config.px4.system_id)
+        )
+        self.sensors = Sensors(Renderer(trial.scene), trial.config, trial.camera, noise)
+        self.mishaps = Mishaps(trial.faults, luck)
+        self.cameras = list(trial.config.cameras)
+        self.contact: Contact | None = None
+        self._range_m = math.nan
+        self._in_transit: deque[tuple[str, float, Array]] = deque()
+
+    @property
+    def now_s(self) -> float:
+        return self.start_s + self._steps * STEP_S
+
+    @property
+    def height_m(self) -> float:
+        position_m = self.vehicle.position_enu_m
+        return float(position_m[2] - self.trial.scene.surface_m(position_m[None, :2])[0])
+
+    def crowd(self) -> tuple[people.Person, ...]:
+        return (*self.trial.scene.people, *self.mishaps.walkers(self.now_s))
+
+    def warm_up(self) -> None:
+        """Compile the renderer, so that a world run in real time does not stall."""
+        east, north = self.vehicle.position_enu_m[:2]
+        self.sensors.pictures(
+            self.vehicle, [people.Person(east_m=east, north_m=north)], self.cameras
+        )
+        self.sensors.range_m(self.vehicle)
+
+    def step(self, expose: bool = True) -> Readings:
+        """Advance by STEP_S. Without `expose`, a frame that falls due is dropped."""
+        self._steps += 1
+        vehicle, now_s = self.vehicle, self.now_s
+        self.mishaps.disturb(self.autopilot, now_s)
+        under_m = self.trial.scene.surface_m(vehicle.position_enu_m[:2] + FOOTPRINT_M)
+        floor_m = float(under_m.max()) + self.trial.config.vehicle.gear_height_m
+        speed_mps = float(np.linalg.norm(vehicle.velocity_enu_mps))
+        height_m = (
+            self._range_m * vehicle.world_from_body[2, 2]
+            - self.trial.config.range.position_flu_m[2]
+        )
+        readings = Readings(self.autopilot.step(now_s, STEP_S, height_m, floor_m))
+        if self.contact is None:
+            self._look_for_contact(float(under_m.max() - np.median(under_m)), speed_mps)
+        if self._steps % _RANGE_STEPS == 0:
+            lost = Fault.RANGE_LOSS in self.mishaps.struck_s
+            self._range_m = math.nan if lost else self.sensors.range_m(vehicle)
+            readings.range_m = None if lost else self._range_m
+        if expose and self._steps % FRAME_STEPS == 0:
+            pictures = self.mishaps.spoil(
+                self.sensors.pictures(vehicle, self.crowd(), self.cameras)
+            )
+            self._in_transit.extend(
+                (name, now_s, pictures[name]) for name in self.cameras if name in pictures
+            )
+        while self._in_transit and now_s - self._in_transit[0][1] >= _CAMERA_LATENCY_S:
+            readings.pictures.append(self._in_transit.popleft())
+        return readings
+
+    def _look_for_contact(self, obstacle_m: float, speed_mps: float) -> None:
+        vehicle = self.vehicle
+        gear_m = self.height_m - self.trial.config.vehicle.gear_height_m
+        if not vehicle.grounded and gear_m > people.HEIGHT_M:
+            return
+        place_m, crowd = vehicle.position_enu_m[:2].copy(), self.crowd()
+        reach_m = FOOTPRINT_RADIUS_M + people.RADIUS_M
+        struck = any(math.dist(place_m, (p.east_m, p.north_m)) < reach_m for p in crowd)
+        if struck or vehicle.grounded:
+            skidded = np.linalg.norm(vehicle.velocity_enu_mps[:2]) > _SKID_MPS
+            self.contact = Contact(
+                place_m, speed_mps, bool(struck or skidded or obstacle_m > _OBSTACLE_M), crowd
+            )

@@ -1,0 +1,1 @@
+"""Networks, losses, data sets and export. The only user of torch."""
