@@ -1,0 +1,148 @@
+"""slz bench: each stage on frames from one simulated descent, beside a stock way to do its work."""
+
+import importlib.util
+import os
+import statistics
+import time
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+import numpy as np
+
+from slz_landing.cli.output import emit, progress_bar
+from slz_landing.core.camera import Lens, Pinhole
+from slz_landing.core.config import Config
+from slz_landing.core.evidence import Frame
+from slz_landing.landing.commander import TICK_S
+from slz_landing.perception.segmentation.model import Model
+from slz_landing.pipeline import Pipeline, warm_up
+from slz_landing.sim.generate import generate_scene
+from slz_landing.sim.world import FRAME_STEPS, STEP_S, Trial, World
+
+_FRAMES = 60
+_START_ENH_M = np.array([36.0, 36.0, 19.0])
+# Slight enough not to spoil the flight; undoing it costs what any distortion does.
+_DISTORTION = (1e-3, 0.0, 0.0, 0.0, 0.0)
+_STAGES = {"colour": "segmentation", "depth": "depth"}
+_BASELINE_EVERY = 20
+
+
+class _Clock:
+    """Sums each name's time within a frame."""
+
+    def __init__(self) -> None:
+        self.frames: list[dict[str, float]] = []
+
+    def timed(self, name: str, work: Callable[..., Any], *arguments: Any) -> Any:
+        start_s = time.perf_counter()
+        result = work(*arguments)
+        self.frames[-1][name] += 1e3 * (time.perf_counter() - start_s)
+        return result
+
+    def median_ms(self, *names: str) -> float | None:
+        sums = [
+            sum(frame[name] for name in names)
+            for frame in self.frames
+            if all(n in frame for n in names)
+        ]
+        return round(statistics.median(sums), 2) if sums else None
+
+
+def run(arguments: Namespace) -> None:
+    cv2.setNumThreads(1)
+    config, camera = Config(), Pinhole.from_hfov(arguments.width, arguments.width * 3 // 4, 90.0)
+    world = World(
+        Trial(generate_scene(arguments.seed), config, _START_ENH_M, arguments.seed, camera=camera)
+    )
+    stack, clock, lens = Pipeline(config), _Clock(), Lens(camera, _DISTORTION)
+    warm_up(config, stack.stages)
+    baselines = _baselines(Model(config.segmentation), lens)
+    with progress_bar(_FRAMES, "frame") as bar:
+        for index in range(_FRAMES):
+            clock.frames.append(defaultdict(float))
+            frames = _fly_one_frame(world, stack, lens, clock)
+            if index % _BASELINE_EVERY == 1:
+                for name, work in baselines.values():
+                    work(frames)
+                    clock.timed(name, work, frames)
+            bar.update()
+    stages = ("ingest", *_STAGES.values(), "map", "selector", "commander")
+    emit(
+        arguments,
+        None,
+        f"{camera.width}x{camera.height} colour and depth, one thread, median ms a frame",
+    )
+    for stage in (*stages, "loop"):
+        ms = clock.median_ms(*(stages if stage == "loop" else (stage,)))
+        baseline = baselines[stage][0] if stage in baselines else None
+        baseline_ms = clock.median_ms(baseline) if baseline else None
+        beside = (
+            f"{baseline_ms:9.2f}  {baseline} ({baseline_ms / ms:.1f}x)"
+            if ms and baseline_ms
+            else ""
+        )
+        record = {"stage": stage, "ms": ms, "baseline": baseline, "baseline_ms": baseline_ms}
+        emit(arguments, record, f"{stage:13}{ms:8.2f}{beside}")
+
+
+def _fly_one_frame(world: World, stack: Pipeline, lens: Lens, clock: _Clock) -> dict[str, Frame]:
+    frames = {}
+    for step in range(FRAME_STEPS):
+        readings = world.step()
+        clock.timed("commander", readings.feed, stack.telemetry, world.now_s)
+        for name, stamp_s, pixels in readings.pictures:
+            frames[name] = clock.timed("ingest", stack.ingests[name].frame, stamp_s, pixels, lens)
+            clock.timed(
+                "map",
+                stack.selector.add,
+                clock.timed(_STAGES[name], stack.stages[name], frames[name]),
+            )
+        if step % round(TICK_S / STEP_S):
+            stack.trigger(world.now_s)
+            clock.timed("selector", stack.select)
+            for kind, message in clock.timed("commander", stack.command, world.now_s):
+                world.autopilot.receive(kind, message, world.now_s)
+    return frames
+
+
+def _baselines(
+    model: Model, lens: Lens
+) -> dict[str, tuple[str, Callable[[dict[str, Frame]], object]]]:
+    """For each stage that has a stock equivalent, and whose library is installed."""
+    calibration = (lens.camera.matrix, np.array(lens.distortion))
+    found: dict[str, tuple[str, Callable[[dict[str, Frame]], object]]] = {
+        "ingest": (
+            "cv2.undistort",
+            lambda frames: [cv2.undistort(f.pixels, *calibration) for f in frames.values()],
+        )
+    }
+    if importlib.util.find_spec("onnxruntime"):
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(model.path, options, ["CPUExecutionProvider"])
+        size = (lens.camera.width // 32 * 32, lens.camera.height // 32 * 32)
+        found["segmentation"] = (
+            "the same model on ONNX Runtime, full frame",
+            lambda frames: session.run(
+                ["meanings"], {"rgb": cv2.resize(frames["colour"].pixels, size)[None]}
+            ),
+        )
+    if importlib.util.find_spec("skimage"):
+        from skimage.segmentation import quickshift
+
+        found["depth"] = (
+            "scikit-image's QuickShift alone, as the paper sets it",
+            lambda frames: quickshift(
+                frames["depth"].pixels[..., None].astype(float),
+                kernel_size=3,
+                max_dist=6,
+                convert2lab=False,
+            ),
+        )
+    return found

@@ -1,0 +1,144 @@
+"""The `slz` command's arguments. A command's module, and all that it needs, loads only on use."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from slz_landing.core.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def _within(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= (value := kind(text)) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}, not {text}")
+        return value
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="slz", description="Safe landing on unprepared ground.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.add_argument("--json", action="store_true", help="print only JSON, one object a line")
+        return sub.add_argument
+
+    seed, scale = _within(int, 0, 2**32), _within(float, 0.002, 10)
+    model = "an ONNX model to use instead of the shipped one"
+
+    add = command("sim", "Fly closed-loop landings in the simulator")
+    add("scene", nargs="?", type=Path, metavar="SCENE", help="a scene folder (default: generated)")
+    add("--start", metavar="E,N,H", help="metres; H is above the surface (default: over a hazard)")
+    add(
+        "--sensors",
+        metavar="rgb,depth",
+        help="the cameras fitted (default: all that the scene allows)",
+    )
+    add("--seed", type=seed, default=0, metavar="N", help="the first run's seed")
+    add("--runs", type=_within(int, 1, 100_000), default=1, metavar="N", help="how many landings")
+    add(
+        "--fault", action="append", default=[], metavar="NAME", help="a fault to inject; repeatable"
+    )
+    add("--ros", action="store_true", help="run the real nodes over DDS, in real time")
+    add("--report", type=Path, metavar="DIR", help="write a picture of each flight here")
+    add("--config", type=Path, metavar="FILE", help="a parameter file, as for the launch")
+
+    add = command("scene", "Write a scene folder: generated, or from a labelled photo")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    add("--seed", type=seed, default=0, metavar="N", help="which generated place")
+    add("--photo", type=Path, metavar="IMAGE", help="a photo taken straight down")
+    add("--labels", type=Path, metavar="PNG", help="the photo's SDD class indices")
+    add(
+        "--metres-per-pixel",
+        type=scale,
+        default=0.03,
+        metavar="M",
+        help="the photo's scale (default: 0.03)",
+    )
+
+    add = command("segment", "Write each photo's classes and the ground that a flight would accept")
+    add("images", nargs="+", type=Path, metavar="IMAGE")
+    add("--out", type=Path, required=True, metavar="DIR")
+    add("--metres-per-pixel", type=scale, metavar="M", help="the photos' scale, if known")
+    add("--model", default="", metavar="FILE", help=model)
+
+    add = command("bench", "Time each stage beside its baseline")
+    add("--width", type=_within(int, 160, 4096), default=640, metavar="PX", help="of a 4:3 frame")
+    add("--seed", type=seed, default=0, metavar="N", help="which generated place")
+
+    add = command("train", "Train KDP-Net; run it again to resume")
+    add(
+        "data",
+        nargs="*",
+        type=Path,
+        metavar="FOLDER",
+        help="labelled photos, or scenes with colour",
+    )
+    add("--checkpoint", type=Path, required=True, metavar="FILE")
+    add("--steps", type=_within(int, 1, 10**8), default=16_000, metavar="N")
+    add(
+        "--generated",
+        type=_within(int, 0, 200),
+        default=24,
+        metavar="N",
+        help="generated scenes to mix in",
+    )
+    add("--from-scratch", action="store_true", help="do not download ImageNet weights")
+
+    add = command("export", "Write a checkpoint as an ONNX model")
+    add("checkpoint", type=Path, metavar="CHECKPOINT")
+    add("--out", type=Path, required=True, metavar="FILE")
+
+    add = command("evaluate", "Score a model on labelled photos, or on a labelled scene")
+    add("data", type=Path, metavar="FOLDER")
+    add("--model", default="", metavar="FILE", help=model)
+    return parser
+
+
+_EXTRAS = {"torch": "train", "onnx": "train", "safetensors": "train", "huggingface_hub": "train"}
+
+
+def main(argv: list[str] | None = None) -> int:
+    # Our matrices are tiny: a pool of BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = sys.argv[1:] if argv is None else argv
+    # argparse would take the value in `--start -5,3,20` for an option.
+    words = "\0".join(words).replace("--start\0", "--start=").split("\0") if words else []
+    try:
+        arguments = _parser().parse_args(words)
+        importlib.import_module(f"slz_landing.cli.{arguments.command}").run(arguments)
+    except InputError as error:
+        return _refuse(str(error))
+    except ModuleNotFoundError as error:
+        extra = _EXTRAS.get(str(error.name))
+        return _refuse(
+            f"{error}: "
+            + (
+                f"install slz_landing[{extra}]"
+                if extra
+                else "run `make setup`, or source ROS 2 and px4_msgs"
+            )
+        )
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _refuse(cause: str) -> int:
+    print(f"slz: {cause}", file=sys.stderr)
+    return 2

@@ -1,0 +1,81 @@
+"""A landing through the real nodes, over DDS, with the simulated world running in real time."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+
+from slz_landing.cli.sim_node import SimNode
+from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
+from slz_landing.nodes.processes import ONBOARD, environment
+from slz_landing.recordings.config_file import write_config
+from slz_landing.sim.flight import Flight
+from slz_landing.sim.world import Trial
+
+# The first start compiles the kernels; later ones take seconds.
+_READY_WITHIN_S = 180.0
+
+Processes = dict[str, "subprocess.Popen[bytes]"]
+
+
+def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
+    with tempfile.TemporaryFile("w+") as log, rehearsal(trial, log.fileno()) as (node, processes):
+        deadline_s = time.monotonic() + _READY_WITHIN_S
+        while node.flight.outcome is None:
+            node.advance()
+            for name in (name for name, process in processes.items() if process.poll() is not None):
+                log.seek(0)
+                raise InputError(
+                    f"the {name} process ended: {''.join(log.readlines()[-1:]).strip()}"
+                )
+            if node.flight.began_s is None:
+                node.trigger_when_ready()
+                if time.monotonic() > deadline_s:
+                    raise InputError(f"the landing cannot begin: {node.waiting_for}")
+            progress(node.flight)
+        return node.flight
+
+
+@contextmanager
+def rehearsal(trial: Trial, log: int | None = None) -> Iterator[tuple[SimNode, Processes]]:
+    """The onboard processes, writing to the file descriptor `log`, and a world for them."""
+    # Every topic goes under a name of its own, so a rehearsal cannot reach a real autopilot.
+    namespace = f"/sim_{os.getpid()}_{trial.seed}"
+    trial = replace(trial, config=_under(namespace, trial.config))
+    os.environ.update(environment())
+    with ExitStack() as stack:
+        parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
+        write_config(trial.config, parameters)
+        arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
+        processes: Processes = {}
+        for name in (process.executable for process in ONBOARD):
+            command = [sys.executable, "-m", f"slz_landing.nodes.{name}", *arguments]
+            processes[name] = stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log))
+            stack.callback(processes[name].terminate)
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        stack.callback(rclpy.shutdown)
+        node = SimNode(trial, namespace)
+        stack.callback(node.destroy_node)
+        yield node, processes
+
+
+def _under(namespace: str, config: Config) -> Config:
+    values = config.model_dump()
+    values["px4"]["namespace"] = namespace
+    values["range"]["topic"] = f"{namespace}/range"
+    for camera in config.cameras:
+        topics = {
+            "topic": f"{namespace}/{camera}/image",
+            "info_topic": f"{namespace}/{camera}/camera_info",
+        }
+        values[camera] |= topics
+    return Config.model_validate(values)

@@ -1,0 +1,117 @@
+"""slz sim"""
+
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from slz_landing.cli.output import emit, progress_bar
+from slz_landing.core.arrays import Array
+from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
+from slz_landing.core.validation import validated
+from slz_landing.recordings.config_file import read_config
+from slz_landing.recordings.files import write_picture
+from slz_landing.report.flight_picture import flight_picture
+from slz_landing.sim import lockstep
+from slz_landing.sim.faults import Fault
+from slz_landing.sim.flight import Flight
+from slz_landing.sim.generate import generate_scene
+from slz_landing.sim.scene import Scene, load_scene
+from slz_landing.sim.scoring import Referee
+from slz_landing.sim.world import Trial
+
+_DEFAULT_HEIGHTS_M = (15.0, 30.0)
+_HEIGHT_LIMITS_M = (2.0, 150.0)
+_MAX_DISTANCE_M = 100_000.0
+
+
+def run(arguments: Namespace) -> None:
+    cv2.setNumThreads(1)
+    start_m, faults = _start_m(arguments.start), _faults(arguments.fault)
+    given = Referee(load_scene(arguments.scene)) if arguments.scene else None
+    config = _config(arguments.config, arguments.sensors, given.scene if given else None)
+    if arguments.report:
+        arguments.report.mkdir(parents=True, exist_ok=True)
+    fly: Callable[[Trial, Callable[[Flight], None]], Flight] = lockstep.fly
+    if arguments.ros:
+        from slz_landing.cli.ros_sim import fly
+    results = []
+    with progress_bar(arguments.runs, "landing") as bar:
+
+        def show(flight: Flight) -> None:
+            phase = flight.decisions[-1].phase.name.lower() if flight.decisions else "starting"
+            bar.set_postfix_str(f"{phase}, {flight.world.height_m:.0f} m up", refresh=False)
+            bar.update(0)
+
+        for seed in range(arguments.seed, arguments.seed + arguments.runs):
+            referee = given or Referee(generate_scene(seed))
+            rng = np.random.default_rng(seed)
+            start = (
+                start_m
+                if start_m is not None
+                else np.append(referee.point_over_hazard_m(rng), rng.uniform(*_DEFAULT_HEIGHTS_M))
+            )
+            flight = fly(Trial(referee.scene, config, start, seed, faults), show)
+            results.append(flight.result(referee))
+            emit(arguments, results[-1], _in_words(results[-1]))
+            if arguments.report:
+                path = arguments.report / f"flight-{seed}.png"
+                write_picture(path, flight_picture(flight, _in_words(results[-1])))
+                emit(arguments, None, f"picture: {path}")
+            bar.update()
+    if len(results) > 1:
+        safe, harm = (sum(result[key] for result in results) for key in ("safe", "harm"))
+        emit(arguments, None, f"{safe} of {len(results)} safe; {harm} did harm")
+
+
+def _start_m(text: str | None) -> Array | None:
+    if text is None:
+        return None
+    try:
+        east, north, height = map(float, text.split(","))
+    except ValueError:
+        raise InputError(f"--start takes three numbers, E,N,H, not '{text}'") from None
+    if not (abs(east) <= _MAX_DISTANCE_M and abs(north) <= _MAX_DISTANCE_M):
+        raise InputError(f"--start: E and N must be within {_MAX_DISTANCE_M:.0f} m")
+    if not _HEIGHT_LIMITS_M[0] <= height <= _HEIGHT_LIMITS_M[1]:
+        raise InputError("--start: H must be from {:g} to {:g} m".format(*_HEIGHT_LIMITS_M))
+    return np.array([east, north, height])
+
+
+def _faults(names: list[str]) -> tuple[Fault, ...]:
+    known = {fault.value: fault for fault in Fault}
+    for name in set(names) - set(known):
+        raise InputError(f"--fault: '{name}' is not one of {', '.join(known)}")
+    return tuple(known[name] for name in names)
+
+
+def _config(path: Path | None, sensors: str | None, scene: Scene | None) -> Config:
+    values = (read_config(path) if path else Config()).model_dump()
+    colourless = scene is not None and scene.ortho is None
+    if sensors is not None:
+        fitted = {name.strip().lower() for name in sensors.split(",")}
+        if not fitted <= {"rgb", "depth"}:
+            raise InputError(f"--sensors takes rgb, depth or rgb,depth, not '{sensors}'")
+        if colourless and "rgb" in fitted:
+            raise InputError("the scene has no ortho.jpg: fly it with --sensors depth")
+        values["colour"]["enabled"], values["depth"]["enabled"] = "rgb" in fitted, "depth" in fitted
+    values["colour"]["enabled"] &= not colourless
+    return validated(Config, values, path or "--sensors")
+
+
+def _in_words(result: dict[str, Any]) -> str:
+    words = "seed {seed}: {outcome} after {seconds:.0f} s".format(**result).replace("_", " ")
+    if result["touchdown"] is None:
+        return f"{words} ({result['reason']})"
+    verdict = "safe" if result["safe"] else f"UNSAFE: {', '.join(result['unsafe_because'])}"
+    words += (
+        " at E {:.1f}, N {:.1f}".format(*result["touchdown"])
+        + f", {result['touchdown_speed_mps']:.2f} m/s"
+    )
+    if result["nearest_person_m"] is not None:
+        words += f", {result['nearest_person_m']:.1f} m from the nearest person"
+    return f"{words}: {verdict}"

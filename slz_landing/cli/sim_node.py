@@ -1,0 +1,114 @@
+"""The simulated world as a ROS node: it stands where PX4 and the camera drivers would."""
+
+import time
+from typing import Any
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2, Range
+from std_srvs.srv import Trigger
+
+from slz_landing.core.arrays import Array
+from slz_landing.landing.states import Phase
+from slz_landing.nodes import messages, px4_link
+from slz_landing.px4.protocol import FROM_PX4, TO_PX4
+from slz_landing.sim.flight import Flight
+from slz_landing.sim.sensors import RANGE_LIMITS_M
+from slz_landing.sim.world import STEP_S, Readings, Trial, World
+
+_PX4_OUTPUT = QoSProfile(
+    depth=1, reliability=ReliabilityPolicy.BEST_EFFORT, durability=DurabilityPolicy.TRANSIENT_LOCAL
+)
+_LATE_S = 0.1
+
+
+class SimNode(Node):
+    def __init__(self, trial: Trial, namespace: str) -> None:
+        super().__init__("simulator", namespace=namespace)
+        self.world = World(trial)
+        self.world.warm_up()
+        self.flight = Flight(self.world)
+        self.waiting_for = "the commander has not started"
+        config = trial.config
+        self._px4 = px4_link.Sender(
+            self, config.px4.namespace, (*FROM_PX4, "VehicleCommandAck"), _PX4_OUTPUT
+        )
+        px4_link.subscribe(self, config.px4.namespace, TO_PX4, self._on_px4)
+        self._range = self.create_publisher(Range, config.range.topic, messages.STREAM)
+        self._images, self._infos = {}, {}
+        for name, camera in config.cameras.items():
+            self._images[name] = self.create_publisher(Image, camera.topic, messages.LATEST)
+            self._infos[name] = self.create_publisher(
+                CameraInfo, camera.info_topic, messages.LATEST
+            )
+        self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, 10)
+        self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.STREAM)
+        self._land = self.create_client(Trigger, messages.LAND)
+        self._call: Any = None
+        self._site_delays_s: list[float] = []
+        self._spinner = SingleThreadedExecutor()
+        self._spinner.add_node(self)
+        self.world.start_s = time.time()
+
+    def advance(self) -> None:
+        """Handle messages until the world's next step is due, then take that step."""
+        self._spinner.spin_once(timeout_sec=0.0)
+        while (wait_s := self.world.now_s + STEP_S - time.time()) > 0:
+            self._spinner.spin_once(timeout_sec=wait_s)
+        self._publish(self.world.step(expose=wait_s > -_LATE_S))
+
+    def trigger_when_ready(self) -> None:
+        if (
+            not self.waiting_for
+            and self._land.service_is_ready()
+            and (self._call is None or self._call.done())
+        ):
+            self._call = self._land.call_async(Trigger.Request())
+
+    def _on_px4(self, kind: str, message: Any) -> None:
+        self.world.autopilot.receive(kind, message, self.world.now_s)
+
+    def _on_status(self, message: DiagnosticArray) -> None:
+        status = messages.Status.of(message)
+        self.waiting_for = status.waiting_for
+        if self.flight.began_s is None and status.phase is not Phase.IDLE:
+            self.flight.begin()
+        self.flight.watch(status.phase, status.reason, status.site_enu_m)
+
+    def _on_sites(self, cloud: PointCloud2) -> None:
+        if self.flight.seconds > 1.0 and self.world.contact is None:
+            self._site_delays_s.append(time.time() - messages.seconds(cloud.header.stamp))
+            self.flight.notes = {
+                "loop_hz": round(len(self._site_delays_s) / (self.flight.seconds - 1.0), 2),
+                "image_to_sites_p95_ms": round(1e3 * float(np.percentile(self._site_delays_s, 95))),
+            }
+
+    def _publish(self, readings: Readings) -> None:
+        self._px4.send(readings.px4)
+        if readings.range_m is not None:
+            low_m, high_m = RANGE_LIMITS_M
+            stamp = messages.header(self.world.now_s, "rangefinder")
+            self._range.publish(
+                Range(
+                    header=stamp, min_range=low_m, max_range=high_m, range=float(readings.range_m)
+                )
+            )
+        for name, stamp_s, pixels in readings.pictures:
+            self._publish_picture(name, stamp_s, pixels)
+
+    def _publish_picture(self, name: str, stamp_s: float, pixels: Array) -> None:
+        camera = self.world.trial.camera
+        image = messages.image(pixels, "rgb8" if name == "colour" else "32FC1", stamp_s, name)
+        self._infos[name].publish(
+            CameraInfo(
+                header=image.header,
+                width=camera.width,
+                height=camera.height,
+                k=camera.matrix.ravel().tolist(),
+                p=np.column_stack([camera.matrix, np.zeros(3)]).ravel().tolist(),
+            )
+        )
+        self._images[name].publish(image)

@@ -1,0 +1,1 @@
+"""Thin rclpy wiring around the core."""

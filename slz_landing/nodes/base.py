@@ -1,0 +1,66 @@
+"""What every node and process has: parameters, a clock in seconds, and an orderly end."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+import rclpy
+from pydantic.fields import FieldInfo
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from slz_landing.core.config import Config, limits, nested, parameters
+from slz_landing.core.errors import InputError
+from slz_landing.core.validation import validated
+
+
+class ConfiguredNode(Node):
+    """Reads the whole configuration from its parameters, and refuses unknown or unsafe ones."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        given = {key: self.get_parameter(key).value for key in self.get_parameters_by_prefix("")}
+        ours = {key: value for key, value in given.items() if not key.startswith(_ROS_OWN)}
+        self.config = validated(Config, nested(ours), "parameters")
+        for key, value, field in parameters(self.config):
+            if key in ours:
+                self.undeclare_parameter(key)
+            self.declare_parameter(key, value, _descriptor(value, field), ignore_override=True)
+
+    def now_s(self) -> float:
+        return float(self.get_clock().now().nanoseconds * 1e-9)
+
+
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+
+
+def _descriptor(value: object, field: FieldInfo) -> ParameterDescriptor:
+    descriptor = ParameterDescriptor(description=field.description, read_only=True)
+    bounds = limits(field)
+    if bounds and isinstance(value, float):
+        descriptor.floating_point_range = [
+            FloatingPointRange(from_value=float(bounds[0]), to_value=float(bounds[1]))
+        ]
+    elif bounds:
+        descriptor.integer_range = [IntegerRange(from_value=bounds[0], to_value=bounds[1])]
+    return descriptor
+
+
+def run_process(body: Callable[[threading.Event], None]) -> None:
+    """Run `body` until it returns, which it should do soon after its event is set.
+
+    rclpy's own signal handling would close the publishers first, and leave no last word to PX4.
+    """
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        body(stop)
+    except InputError as error:
+        print(f"slz_landing: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    finally:
+        rclpy.shutdown()

@@ -1,0 +1,100 @@
+"""The camera ingest node: subscribes to the sensors, and says what each camera is waiting for."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+
+from slz_landing.core.config import CameraConfig
+from slz_landing.core.errors import InputError
+from slz_landing.core.evidence import Frame
+from slz_landing.nodes import messages, px4_link
+from slz_landing.nodes.base import ConfiguredNode
+from slz_landing.nodes.mailbox import Mailbox
+from slz_landing.perception.ingest import Ingest
+from slz_landing.px4.protocol import POSE_FROM_PX4
+from slz_landing.px4.telemetry import Telemetry
+from slz_landing.recordings.images import decode_colour, decode_depth, decode_lens
+
+_SILENT_S = 1.0
+_WORKING = "working"
+
+
+class Feed:
+    """One camera. A picture is decoded only when taken, so a dropped one costs nothing."""
+
+    def __init__(self, node: ConfiguredNode, name: str, telemetry: Telemetry) -> None:
+        self._config: CameraConfig = getattr(node.config, name)
+        self._node, self._decode = node, decode_depth if name == "depth" else decode_colour
+        self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
+        self._mailbox: Mailbox[Any] = Mailbox()
+        self._info: CameraInfo | None = None
+        self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
+        compressed = self._config.topic.endswith(("/compressed", "/compressedDepth"))
+        node.create_subscription(
+            CompressedImage if compressed else Image,
+            self._config.topic,
+            self._on_image,
+            messages.LATEST,
+        )
+        node.create_subscription(
+            CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
+        )
+
+    @property
+    def condition(self) -> str:
+        if self._node.now_s() - self._heard_s > _SILENT_S:
+            return f"no images on {self._config.topic}"
+        return (
+            f"no CameraInfo on {self._config.info_topic}" if self._info is None else self._verdict
+        )
+
+    def next_frame(self) -> Frame | None:
+        for message in self._mailbox.take():
+            if self._info is not None:
+                lens = decode_lens(self._info, self._config.rectified)
+                frame = self._ingest.frame(
+                    messages.seconds(message.header.stamp), self._decode(message), lens
+                )
+                self._verdict = _WORKING
+                return frame
+        return None
+
+    @contextmanager
+    def noting_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as refusal:
+            self._verdict = str(refusal)
+
+    def _on_image(self, message: Any) -> None:
+        self._heard_s = self._node.now_s()
+        self._mailbox.put("image", message)
+
+    def _on_info(self, info: CameraInfo) -> None:
+        self._info = info
+
+
+class IngestNode(ConfiguredNode):
+    def __init__(self) -> None:
+        super().__init__("camera_ingest")
+        telemetry = px4_link.listen(self, POSE_FROM_PX4)
+        self.feeds = {name: Feed(self, name, telemetry) for name in self.config.cameras}
+        self._reported: dict[str, str] = {}
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self.create_timer(1.0, self._report)
+
+    def _report(self) -> None:
+        conditions = {name: feed.condition for name, feed in self.feeds.items()}
+        for name, condition in conditions.items() - self._reported.items():
+            self.get_logger().info(f"{name}: {condition}")
+        self._reported = conditions
+        statuses = [
+            messages.diagnostic(name, text == _WORKING, text) for name, text in conditions.items()
+        ]
+        self._diagnostics.publish(
+            DiagnosticArray(header=messages.header(self.now_s()), status=statuses)
+        )

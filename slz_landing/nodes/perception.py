@@ -1,0 +1,63 @@
+"""The perception process. Its nodes share memory, so a frame is decoded once and never copied."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+
+from slz_landing.nodes.base import run_process
+from slz_landing.nodes.ingest import IngestNode
+from slz_landing.nodes.selector import SelectorNode
+from slz_landing.nodes.stage import StageNode
+from slz_landing.perception.segmentation.stage import Segmenter
+from slz_landing.pipeline import perception_stages, warm_up
+
+
+def _spinner(*nodes: Node) -> Callable[[], None]:
+    executor = SingleThreadedExecutor()
+    for node in nodes:
+        executor.add_node(node)
+    return lambda: executor.spin_once(timeout_sec=0.2)
+
+
+def _run(stop: threading.Event) -> None:
+    cv2.setNumThreads(1)
+    ingest, selector = IngestNode(), SelectorNode()
+    stages = perception_stages(ingest.config)
+    warm_up(ingest.config, stages)
+    nodes = [
+        StageNode(name, stage, ingest.feeds[name], selector.inbox) for name, stage in stages.items()
+    ]
+    for node, stage in zip(nodes, stages.values(), strict=True):
+        node.get_logger().info(
+            f"ready: {stage.model.description}" if isinstance(stage, Segmenter) else "ready"
+        )
+
+    def repeat(job: Callable[[], None]) -> None:
+        try:
+            while not stop.is_set():
+                job()
+        finally:
+            stop.set()  # One dead thread ends the process, which the launch file then restarts.
+
+    # An executor's every turn costs more with each node in it, and ingest takes hundreds a second.
+    jobs = [
+        _spinner(ingest),
+        _spinner(selector, *nodes),
+        selector.work,
+        *(node.work for node in nodes),
+    ]
+    with ThreadPoolExecutor(len(jobs)) as threads:
+        for running in [threads.submit(repeat, job) for job in jobs]:
+            running.result()
+
+
+def main() -> None:
+    run_process(_run)
+
+
+if __name__ == "__main__":
+    main()

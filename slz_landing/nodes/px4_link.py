@@ -1,0 +1,62 @@
+"""PX4's topics, through whichever px4_msgs is installed."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from px4_msgs import msg as px4_msgs
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from sensor_msgs.msg import Range
+
+from slz_landing.nodes.base import ConfiguredNode
+from slz_landing.nodes.messages import STREAM, seconds
+from slz_landing.px4.protocol import Message, topic
+from slz_landing.px4.telemetry import Telemetry
+
+
+def _type_and_topic(namespace: str, kind: str) -> tuple[Any, str]:
+    message_type = getattr(px4_msgs, kind)
+    return message_type, topic(namespace, kind, getattr(message_type, "MESSAGE_VERSION", 0))
+
+
+def subscribe(
+    node: Node, namespace: str, kinds: Iterable[str], receive: Callable[[str, Any], None]
+) -> None:
+    for kind in kinds:
+        node.create_subscription(*_type_and_topic(namespace, kind), partial(receive, kind), STREAM)
+
+
+class Sender:
+    def __init__(
+        self, node: Node, namespace: str, kinds: Iterable[str], qos: QoSProfile = STREAM
+    ) -> None:
+        self._publishers = {
+            kind: node.create_publisher(*_type_and_topic(namespace, kind), qos) for kind in kinds
+        }
+
+    def send(self, messages: Iterable[Message]) -> None:
+        for kind, fields in messages:
+            self._publishers[kind].publish(getattr(px4_msgs, kind)(**vars(fields)))
+
+
+def listen(node: ConfiguredNode, kinds: Iterable[str]) -> Telemetry:
+    """Telemetry that `node` keeps current from those PX4 messages and the rangefinder."""
+    telemetry = Telemetry(node.config)
+
+    def on_range(message: Range) -> None:
+        measured = message.min_range <= message.range < message.max_range
+        telemetry.receive_range(
+            seconds(message.header.stamp), message.range if measured else math.nan
+        )
+
+    subscribe(
+        node,
+        node.config.px4.namespace,
+        kinds,
+        lambda kind, message: telemetry.receive(kind, message, node.now_s()),
+    )
+    if node.config.range.topic:
+        node.create_subscription(Range, node.config.range.topic, on_range, STREAM)
+    return telemetry
