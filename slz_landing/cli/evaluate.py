@@ -1,6 +1,7 @@
 """slz evaluate"""
 
 from argparse import Namespace
+from pathlib import Path
 
 import numpy as np
 
@@ -15,10 +16,12 @@ from slz_landing.sim.scene import load_scene
 
 
 def run(arguments: Namespace) -> None:
-    segmenter, folder = (
-        Segmenter(SegmentationConfig(model=arguments.model, threads=2)),
-        arguments.data,
-    )
+    segmenter = Segmenter(SegmentationConfig(model=arguments.model, threads=2))
+    for folder in arguments.data:
+        _score(arguments, segmenter, folder)
+
+
+def _score(arguments: Namespace, segmenter: Segmenter, folder: Path) -> None:
     if (folder / "scene.json").exists():
         scene = load_scene(folder)
         if scene.ortho is None or scene.labels is None:
@@ -41,4 +44,4 @@ def run(arguments: Namespace) -> None:
         for name, value in rows.items()
         if isinstance(value, float)
     ]
-    emit(arguments, summary, "\n".join(lines))
+    emit(arguments, {"data": str(folder), **summary}, "\n  ".join([str(folder), *lines]))

@@ -35,7 +35,8 @@ def _parser() -> argparse.ArgumentParser:
         return sub.add_argument
 
     seed, scale = _within(int, 0, 2**32), _within(float, 0.002, 10)
-    model = "an ONNX model to use instead of the shipped one"
+    views, hfov = _within(int, 1, 10_000), _within(float, 5, 150)
+    model = "a model to use instead of the shipped one"
 
     add = command("sim", "Fly closed-loop landings in the simulator")
     add("scene", nargs="?", type=Path, metavar="SCENE", help="a scene folder (default: generated)")
@@ -67,10 +68,29 @@ def _parser() -> argparse.ArgumentParser:
         help="the photo's scale (default: 0.03)",
     )
 
+    add = command("assess", "Rank the landing sites in one photo, taken straight down")
+    add("image", type=Path, metavar="IMAGE")
+    add("--height", type=_within(float, 2, 150), required=True, metavar="M", help="above ground")
+    add("--hfov", type=hfov, required=True, metavar="DEG", help="field of view across")
+    add("--depth", type=Path, metavar="FILE", help="the same view's depth, as for slz depth")
+    add("--out", type=Path, default=Path(), metavar="DIR", help="where the overlay goes")
+
     add = command("segment", "Write each photo's classes and the ground that a flight would accept")
     add("images", nargs="+", type=Path, metavar="IMAGE")
     add("--out", type=Path, required=True, metavar="DIR")
     add("--metres-per-pixel", type=scale, metavar="M", help="the photos' scale, if known")
+    add("--model", default="", metavar="FILE", help=model)
+
+    add = command("depth", "Write where each depth picture is landable")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="float .npy or TIFF (m), 16-bit PNG (mm)",
+    )
+    add("--hfov", type=hfov, required=True, metavar="DEG", help="field of view across")
+    add("--out", type=Path, required=True, metavar="DIR")
     add("--model", default="", metavar="FILE", help=model)
 
     add = command("bench", "Time each stage beside its baseline")
@@ -100,9 +120,18 @@ def _parser() -> argparse.ArgumentParser:
     add("checkpoint", type=Path, metavar="CHECKPOINT")
     add("--out", type=Path, required=True, metavar="FILE")
 
-    add = command("evaluate", "Score a model on labelled photos, or on a labelled scene")
-    add("data", type=Path, metavar="FOLDER")
+    add = command("train-depth", "Train the depth stage's accessibility network")
+    add("scenes", nargs="*", type=Path, metavar="SCENE")
+    add("--out", type=Path, required=True, metavar="FILE")
+    add("--generated", type=_within(int, 0, 200), default=4, metavar="N", help="generated scenes")
+    add("--views", type=views, default=80, metavar="N", help="views of each scene")
+
+    add = command("evaluate", "Score a model on labelled photos, or on labelled scenes")
+    add("data", nargs="+", type=Path, metavar="FOLDER")
     add("--model", default="", metavar="FILE", help=model)
+    add("--depth", action="store_true", help="score the depth stage, not segmentation")
+    add("--views", type=views, default=40, metavar="N", help="with --depth: views of each scene")
+    add("--seed", type=seed, default=0, metavar="N", help="with --depth: which views")
     return parser
 
 
@@ -117,7 +146,8 @@ def main(argv: list[str] | None = None) -> int:
     words = "\0".join(words).replace("--start\0", "--start=").split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
-        importlib.import_module(f"slz_landing.cli.{arguments.command}").run(arguments)
+        name = arguments.command + ("_depth" if getattr(arguments, "depth", False) else "")
+        importlib.import_module(f"slz_landing.cli.{name.replace('-', '_')}").run(arguments)
     except InputError as error:
         return _refuse(str(error))
     except ModuleNotFoundError as error:

@@ -3,9 +3,13 @@
 import json
 import sys
 from argparse import Namespace
+from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
+
+from slz_landing.core.errors import InputError
 
 
 def emit(arguments: Namespace, record: dict[str, Any] | None, words: str) -> None:
@@ -20,3 +24,14 @@ def emit(arguments: Namespace, record: dict[str, Any] | None, words: str) -> Non
 def progress_bar(total: int, unit: str) -> "tqdm[Any]":
     """It shows on a terminal only."""
     return tqdm(total=total, unit=unit, leave=False, disable=None, dynamic_ncols=True)
+
+
+def output_paths(
+    inputs: list[Path], folder: Path, endings: tuple[str, ...]
+) -> dict[Path, list[Path]]:
+    """Each input's result files. None may overwrite an input or another result."""
+    outputs = {path: [folder / f"{path.stem}{end}" for end in endings] for path in inputs}
+    uses = Counter(path.resolve() for source, own in outputs.items() for path in (source, *own))
+    for path in (path for path, count in uses.items() if count > 1):
+        raise InputError(f"{path}: would overwrite an input or another result; use another --out")
+    return outputs

@@ -72,6 +72,7 @@ def _under(namespace: str, config: Config) -> Config:
     values = config.model_dump()
     values["px4"]["namespace"] = namespace
     values["range"]["topic"] = f"{namespace}/range"
+    values["depth"]["cloud_axis"] = "none"
     for camera in config.cameras:
         topics = {
             "topic": f"{namespace}/{camera}/image",

@@ -48,7 +48,7 @@ class SimNode(Node):
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.STREAM)
         self._land = self.create_client(Trigger, messages.LAND)
         self._call: Any = None
-        self._site_delays_s: list[float] = []
+        self._site_times_s: list[tuple[float, float]] = []
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
         self.world.start_s = time.time()
@@ -79,11 +79,14 @@ class SimNode(Node):
         self.flight.watch(status.phase, status.reason, status.site_enu_m)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
-        if self.flight.seconds > 1.0 and self.world.contact is None:
-            self._site_delays_s.append(time.time() - messages.seconds(cloud.header.stamp))
+        """Measure the loop, from the trigger until the cameras go blind."""
+        now_s = time.time()
+        if self.flight.began_s is not None:
+            self._site_times_s.append((now_s, now_s - messages.seconds(cloud.header.stamp)))
+            arrivals_s, delays_s = np.array(self._site_times_s).T
             self.flight.notes = {
-                "loop_hz": round(len(self._site_delays_s) / (self.flight.seconds - 1.0), 2),
-                "image_to_sites_p95_ms": round(1e3 * float(np.percentile(self._site_delays_s, 95))),
+                "loop_hz": round((len(arrivals_s) - 1) / max(float(np.ptp(arrivals_s)), STEP_S), 2),
+                "image_to_sites_p95_ms": round(1e3 * float(np.percentile(delays_s, 95))),
             }
 
     def _publish(self, readings: Readings) -> None:

@@ -78,6 +78,12 @@ class View:
     def metres_per_pixel(self) -> float:
         return self.height_m / self.camera.fx
 
+    def points(self, depth_m: Array) -> Array:
+        """(H, W) depths along the optical axis to (H, W, 3) world points."""
+        rows, columns = np.indices(depth_m.shape)
+        rays = np.stack([columns, rows, np.ones_like(rows)], axis=-1) @ self.ray_from_pixel.T
+        return self.position_enu_m + rays * depth_m[..., None]
+
     def project(self, points_enu_m: Array) -> Array:
         """(..., 3) world points to (..., 3) of column, row and depth along the optical axis."""
         scaled = (points_enu_m - self.position_enu_m) @ self.world_from_camera

@@ -61,6 +61,17 @@ class DepthConfig(CameraConfig):
         description=CameraConfig.model_fields["topic"].description,
     )
     info_topic: str = Field(default="/camera/depth/camera_info", description="Its CameraInfo topic")
+    model: str = Field(
+        default="", description="Path of an accessibility model; empty for the shipped one"
+    )
+    cloud_axis: Literal["none", "x", "z"] = Field(
+        default="none",
+        description="If the topic is a PointCloud2: its axis that points at the ground. "
+        "With x, its z is the top of the image; with z, it is a camera's optical frame",
+    )
+    cloud_view_deg: float = _number(
+        70.0, 30.0, 120.0, "The side of the square view cut from a cloud"
+    )
     max_range_m: float = _number(20.0, 8.0, 500.0, "Returns beyond this are discarded")
     noise_m: float = _number(0.005, 0.0, 0.1, "Standard deviation of depth at close range")
     noise_growth_per_m: float = _number(
@@ -85,7 +96,7 @@ class VehicleConfig(_Section):
 
 class SiteConfig(_Section):
     margin_m: float = _number(0.6, 0.3, 10.0, "Good ground demanded around the footprint")
-    person_clearance_m: float = _number(3.0, 2.5, 15.0, "Least distance from a site to a person")
+    person_margin_m: float = _number(2.5, 2.0, 15.0, "Least gap between the footprint and a person")
 
 
 class FlightConfig(_Section):
@@ -96,6 +107,7 @@ class FlightConfig(_Section):
     survey_height_m: float = _number(14.0, 6.0, 60.0, "Height from which to search for sites")
     check_height_m: float = _number(6.0, 4.0, 30.0, "Lowest height over an unconfirmed site")
     search_radius_m: float = _number(80.0, 5.0, 500.0, "Furthest site from where the landing began")
+    max_climb_m: float = _number(40.0, 10.0, 120.0, "Highest climb above where the landing began")
     time_limit_s: float = _number(240.0, 20.0, 1800.0, "Then PX4 is asked to hold")
 
 
@@ -128,6 +140,15 @@ class Config(_Section):
     def site_radius_m(self) -> float:
         return self.vehicle.footprint_radius_m + self.site.margin_m
 
+    @property
+    def keep_out_m(self) -> float:
+        return self.vehicle.footprint_radius_m + self.site.person_margin_m
+
+    @property
+    def confirming_sigma_m(self) -> float:
+        """Depth noisier than this cannot rule out a bump."""
+        return self.vehicle.max_step_m / 2
+
     @model_validator(mode="after")
     def _is_flyable(self) -> "Config":
         if not self.cameras:
@@ -136,6 +157,15 @@ class Config(_Section):
             raise ValueError("flight.check_height_m is above flight.survey_height_m")
         if self.depth.enabled and self.flight.survey_height_m > 0.8 * self.depth.max_range_m:
             raise ValueError("flight.survey_height_m is above 80% of depth.max_range_m")
+        sigma_m = (
+            self.depth.noise_m
+            + self.depth.noise_growth_per_m * (self.flight.check_height_m + 0.5) ** 2
+        )
+        if self.depth.enabled and sigma_m > self.confirming_sigma_m:
+            raise ValueError(
+                f"depth noise at flight.check_height_m is {sigma_m:.3f} m, over half of "
+                "vehicle.max_step_m, so no site could be confirmed: lower the check height"
+            )
         return self
 
 

@@ -50,14 +50,14 @@ class PoseHistory:
 
 
 class Altimeter:
-    """Height above the surface: from a rangefinder or, while that is silent, the autopilot.
+    """Height above the surface: by the rangefinder or, failing that, the autopilot or depth camera.
 
     It stores the surface's level, not the reading, so the height follows the vehicle in between.
     """
 
     def __init__(self, config: RangeConfig) -> None:
         self._mount_flu_m = np.array(config.position_flu_m)
-        self._ranged = self._estimated = (-math.inf, math.nan)
+        self._ranged = self._estimated = self._seen = (-math.inf, math.nan)
 
     def add_range(self, pose: Pose, range_m: float) -> None:
         drop_m = -pose.world_from_body[2] @ (self._mount_flu_m - (0.0, 0.0, range_m))
@@ -66,9 +66,12 @@ class Altimeter:
     def add_estimate(self, pose: Pose, height_m: float) -> None:
         self._estimated = (pose.stamp_s, _steady_up_m(pose) - height_m)
 
-    def height_m(self, pose: Pose) -> float:
+    def add_depth(self, pose: Pose, height_m: float) -> None:
+        self._seen = (pose.stamp_s, _steady_up_m(pose) - height_m)
+
+    def height_m(self, pose: Pose, by_depth: bool = True) -> float:
         """Of the body origin; NaN without a recent measurement."""
-        for stamp_s, surface_m in (self._ranged, self._estimated):
+        for stamp_s, surface_m in (self._ranged, self._estimated, self._seen)[: 2 + by_depth]:
             if abs(pose.stamp_s - stamp_s) <= _HEIGHT_LIFE_S:
                 return _steady_up_m(pose) - surface_m
         return math.nan

@@ -46,7 +46,7 @@ class Autopilot:
 
     silent: tuple[str, ...]
     pose: Pose | None
-    """None while the estimate is invalid."""
+    """None while the estimate is invalid or silent."""
     height_m: float
     """Of the body origin above the surface below; NaN when nothing measures it."""
     mode: Mode
@@ -55,6 +55,8 @@ class Autopilot:
     landed: bool
     failsafe: bool
     sticks_moving: bool
+    status_heard: bool = True
+    """Whether the mode and the flags above are current."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Setpoint:
     position_en_m: Array
     velocity_enu_mps: Array
     yaw_rad: float
+
+
+BRAKE = Setpoint(np.full(2, math.nan), np.zeros(3), math.nan)
+"""Stop, wherever the vehicle is. NaN leaves the position and the heading free."""
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ _ANSWER_S = 1.5
 def check(phase: Phase, in_phase_s: float, autopilot: Autopilot, mode_changes: int) -> Finding:
     """`mode_changes` counts from the trigger. Entering offboard is the only one that is ours."""
     mode, events = autopilot.mode, TRANSITIONS[phase]
-    down = not autopilot.silent and (autopilot.landed or not autopilot.armed)
+    down = autopilot.status_heard and (autopilot.landed or not autopilot.armed)
     if down and Event.ON_GROUND in events:
         return Event.ON_GROUND, "PX4 confirms the touchdown"
-    if phase is Phase.TOUCHDOWN and mode is Mode.LAND and not autopilot.silent:
+    if phase is Phase.TOUCHDOWN and mode is Mode.LAND and autopilot.status_heard:
         return None
-    if fault := monitor.autopilot_fault(autopilot):
+    if fault := monitor.status_fault(autopilot):
         return Event.TAKEOVER, fault
     if phase is Phase.HANDOVER and mode is Mode.LAND:
         return Event.LAND_ACCEPTED, "PX4's Land has the vehicle"

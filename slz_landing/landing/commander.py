@@ -4,7 +4,7 @@ import math
 
 from slz_landing.core.config import Config
 from slz_landing.core.sites import Context, Site, SiteList
-from slz_landing.core.vehicle import Autopilot, Mode, Orders, Origin, Pose
+from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin, Pose, Setpoint
 from slz_landing.landing import authority, monitor
 from slz_landing.landing.guidance import Guidance
 from slz_landing.landing.manoeuvres import Bearings, manoeuvre
@@ -13,6 +13,8 @@ from slz_landing.landing.states import RESTING, TRANSITIONS, Event, Finding, Pha
 
 TICK_S = 0.05
 _REPEAT_S = 0.5
+# Longer than the status may be silent, so Hold is asked for only when the mode is known.
+_POSE_GRACE_S = 2.5
 
 
 class Commander:
@@ -22,10 +24,10 @@ class Commander:
         self.phase, self.reason = Phase.IDLE, "not triggered"
         self._config = config
         self._sites: SiteList | None = None
-        self._progress = Progress(config.flight, 0.0)
+        self._progress = Progress(config.flight, 0.0, 0.0)
         self._guidance: Guidance | None = None
         self._origin = Origin()
-        self._now_s = self._entered_s = self._floor_up_m = 0.0
+        self._now_s = self._entered_s = self._posed_s = self._floor_up_m = 0.0
         self._asked_s: float | None = None
         self._mode_changes = 0
 
@@ -51,7 +53,10 @@ class Commander:
         if refusal := self.objection(autopilot, now_s):
             return refusal
         self._now_s, self._mode_changes = now_s, autopilot.mode_changes
-        self._progress, self._guidance = Progress(self._config.flight, now_s), None
+        assert autopilot.pose
+        self._origin, self._guidance, self._posed_s = autopilot.pose.origin, None, now_s
+        self._floor_up_m = float(autopilot.pose.position_enu_m[2])
+        self._progress = Progress(self._config.flight, now_s, self._floor_up_m)
         self._apply(Event.TRIGGER, "triggered")
         return None
 
@@ -69,14 +74,18 @@ class Commander:
         pose, changes = autopilot.pose, autopilot.mode_changes - self._mode_changes
         finding = authority.check(self.phase, now_s - self._entered_s, autopilot, changes)
         if pose:
+            self._posed_s = now_s
             self._follow_resets(pose.origin)
             finding = finding or self._check_progress(autopilot, pose)
+        elif now_s - self._posed_s > _POSE_GRACE_S and Event.GIVE_UP in TRANSITIONS[self.phase]:
+            finding = finding or (Event.GIVE_UP, str(monitor.pose_fault(autopilot)))
         if finding:
             self._apply(*finding)
-            self._floor_up_m = float(pose.position_enu_m[2]) if pose else 0.0
-        if pose is None or self.phase in (*RESTING, Phase.TOUCHDOWN):
+            if pose:
+                self._floor_up_m = float(pose.position_enu_m[2])
+        if self.phase in (*RESTING, Phase.TOUCHDOWN):
             return Orders()
-        return self._orders(autopilot, pose, dt_s)
+        return self._orders(autopilot, dt_s)
 
     def _apply(self, event: Event, reason: str) -> None:
         if self.phase is not Phase.RELEASING:  # There, why it gave up is what people need to know.
@@ -88,9 +97,10 @@ class Commander:
 
     def _follow_resets(self, origin: Origin) -> None:
         last, self._origin = self._origin, origin
-        if self._guidance and origin.resets != last.resets:
+        if origin.resets != last.resets:
             shift_m = origin.shift_enu_m - last.shift_enu_m
-            self._guidance.shift(shift_m, origin.turn_rad - last.turn_rad)
+            if self._guidance:
+                self._guidance.shift(shift_m, origin.turn_rad - last.turn_rad)
             self._progress.shift(shift_m)
             self._floor_up_m += shift_m[2]
 
@@ -102,22 +112,29 @@ class Commander:
             self.phase, self._now_s - self._entered_s, self._now_s, sites, at
         )
 
-    def _orders(self, autopilot: Autopilot, pose: Pose, dt_s: float) -> Orders:
+    def _orders(self, autopilot: Autopilot, dt_s: float) -> Orders:
         if self.phase is Phase.ENGAGING:
             # Setpoints reach PX4's controller in every mode, so only the heartbeat goes for now.
             warm = self._now_s - self._entered_s >= authority.WARM_UP_S
             return Orders(True, None, self._ask(Mode.OFFBOARD, math.inf) if warm else None)
         if autopilot.mode is not Mode.OFFBOARD:
             return Orders()
+        release_to = Mode.POSITION if self.reason == authority.STICKS_MOVED else Mode.HOLD
+        wanted = {Phase.HANDOVER: Mode.LAND, Phase.RELEASING: release_to}.get(self.phase)
+        return Orders(
+            True, self._setpoint(autopilot, dt_s), wanted and self._ask(wanted, _REPEAT_S)
+        )
+
+    def _setpoint(self, autopilot: Autopilot, dt_s: float) -> Setpoint:
+        if (pose := autopilot.pose) is None:
+            self._guidance = None
+            return BRAKE
         flight, site = self._config.flight, None if self._progress.paused else self.site
         at = Bearings.of(self._config, pose, autopilot.height_m, site)
         self._guidance = self._guidance or Guidance(flight, pose)
-        setpoint = self._guidance.steer(
+        return self._guidance.steer(
             pose, *manoeuvre(flight, self.phase, site, at, self._floor_up_m), dt_s
         )
-        release_to = Mode.POSITION if self.reason == authority.STICKS_MOVED else Mode.HOLD
-        wanted = {Phase.HANDOVER: Mode.LAND, Phase.RELEASING: release_to}.get(self.phase)
-        return Orders(True, setpoint, wanted and self._ask(wanted, _REPEAT_S))
 
     def _ask(self, mode: Mode, every_s: float) -> Mode | None:
         if self._asked_s is not None and self._now_s - self._asked_s < every_s:

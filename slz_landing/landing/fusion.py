@@ -12,10 +12,11 @@ from slz_landing.landing.layers import CELL_M, Layer
 
 _STEADY_GAIN = 0.3
 _AGEING = 1.05
-_PERSON_RISE, _PERSON_FALL = 0.5, 0.12
-_PERSON_VISIBLE_M_PER_PX = 0.1
+_PERSON_RISE, _PERSON_FADE_PER_S, _SOMEONE = 0.5, 0.7, 0.2
+_PERSON_VISIBLE_M_PER_PX = 0.065
+_ALARM, _ALARM_GAIN = 0.1, 0.1
 _HIDDEN_AFTER_S = 0.5
-_CHANGE_M = 0.25
+_CHANGE_M, _OVERHANG_M = 0.25, 0.8
 _MAX_LEVEL_OFFSET_M = 0.5
 
 
@@ -40,7 +41,7 @@ def paint_semantics(
 ) -> None:
     """Look each cell up in the picture, at its measured level or else at `level_m`.
 
-    `trust`, from 0 to 1, scales the picture's say on the kind of ground, but never on people.
+    `trust`, from 0 to 1, scales the picture's say, except on a person or a sure hazard.
     """
     elevation, ceiling = layers[Layer.ELEVATION.value], layers[Layer.CEILING.value]
     ground, unpaved = layers[Layer.GROUND.value], layers[Layer.UNPAVED.value]
@@ -70,13 +71,18 @@ def paint_semantics(
             unseen_s = time_s - layers[Layer.DEPTH_TIME.value, row, column]
             if not np.isnan(surface) and depth < depth_range_m and unseen_s > _HIDDEN_AFTER_S:
                 continue
-            if blur < max(_PERSON_VISIBLE_M_PER_PX, pixel[row, column] * _AGEING):
-                person[row, column] += _PERSON_FALL * min(news, 0.0)
+            if blur < max(_PERSON_VISIBLE_M_PER_PX, 1.5 * pixel[row, column]):
+                watched_s = min(
+                    max(time_s - layers[Layer.COLOUR_TIME.value, row, column], 0.0), 0.2
+                )
+                person[row, column] += _PERSON_FADE_PER_S * watched_s * trust * min(news, 0.0)
             if gain < 1.0:
-                gain *= trust
+                gain = max(gain * trust, min(gain, _ALARM_GAIN) * (meanings[0, y, x] < _ALARM))
             ground[row, column] += gain * (meanings[0, y, x] - ground[row, column])
             unpaved[row, column] += gain * (meanings[1, y, x] - unpaved[row, column])
-            pixel[row, column] = min(pixel[row, column] * _AGEING, blur)
+            # Where someone was seen, only a view about as sharp may ever say that they have gone.
+            ageing = 1.0 if person[row, column] > _SOMEONE else _AGEING
+            pixel[row, column] = min(pixel[row, column] * ageing, blur)
             layers[Layer.COLOUR_TIME.value, row, column] = time_s
 
 
@@ -101,6 +107,7 @@ def scatter_depth(
     sigma_m: Array,
     landable: Array,
     camera_m: Array,
+    pixel_from_ray: Array,
     block_rad: float,
     time_s: float,
 ) -> None:
@@ -140,10 +147,37 @@ def scatter_depth(
                     sums[i, 4] += landable[v, u]
     for i in range(touched):
         cell, count = layers[:, places[i, 0], places[i, 1]], sums[i, 0]
+        cell[Layer.DEPTH_TIME.value], top_m = time_s, cell[Layer.TOP.value]
+        if top_m - sums[i, 2] > _OVERHANG_M:
+            # Ground seen from the side under a branch or a beam does not show that it has gone.
+            old_m = np.array([(places[i, 1] + 0.5) * CELL_M, (places[i, 0] + 0.5) * CELL_M, top_m])
+            if not _seen_through(points_m, old_m, camera_m, pixel_from_ray, block_rad):
+                continue
+            cell[Layer.ELEVATION.value] = np.nan
         _fuse_depth(
             cell, sums[i, 1] / count, sums[i, 2], sums[i, 3] / count + 1e-4, sums[i, 4] / count
         )
-        cell[Layer.DEPTH_TIME.value] = time_s
+
+
+@kernel
+def _seen_through(
+    points_m: Array, old_m: Array, camera_m: Array, pixel_from_ray: Array, block_rad: float
+) -> bool:
+    """Whether the frame shows a point's cell, and all that it shows there lies beyond the point."""
+    u, v, depth = np.sum(pixel_from_ray * (old_m - camera_m), axis=1)
+    if depth < 0.5 or not (
+        0 <= u < points_m.shape[1] * depth and 0 <= v < points_m.shape[0] * depth
+    ):
+        return False
+    column, row, reach = (
+        int(u / depth + 0.5),
+        int(v / depth + 0.5),
+        int(0.5 * CELL_M / (depth * block_rad)) + 1,
+    )
+    around_m = points_m[
+        max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1, 2
+    ]
+    return not (around_m > old_m[2] - _CHANGE_M).any()
 
 
 @kernel

@@ -11,7 +11,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import View
-from slz_landing.core.evidence import BLIND_HEIGHT_M, DepthEvidence, SemanticEvidence
+from slz_landing.core.evidence import DepthEvidence, SemanticEvidence
 from slz_landing.landing import fusion
 from slz_landing.landing.layers import CELL_M, Layer, blank_layers
 
@@ -21,6 +21,7 @@ _LEVEL_RISE_PER_M = np.array([0.15, 0.15, 0.02])
 _RAISED_M, _RAISED_PER_M_OF_RANGE = 0.4, 0.015
 _RAISED_RADIUS_M = 1.0
 _VOID_BLOCKS = np.ones((7, 7), np.uint8)
+_RIM_SHARE = 0.08
 _TRUSTED_RANGE = 0.9
 _CONTEXT_M = 12.0
 
@@ -39,6 +40,8 @@ class GroundMap:
         self.epoch_s = 0.0
         """Time layers count from here, to fit in float32."""
         self.depth_half_view_rad = 0.0
+        self.half_view_rad = math.pi / 2
+        """Of the narrowest camera."""
         self._sunk_m = self._depth_range_m = 0.0
 
     @property
@@ -85,10 +88,14 @@ class GroundMap:
             evidence.sigma_m,
             evidence.landable,
             camera_m,
+            np.linalg.inv(view.ray_from_pixel),
             1 / view.camera.fx,
             view.stamp_s - self.epoch_s,
         )
         void = cv2.erode(np.isnan(points_m[..., 2]).view(np.uint8), _VOID_BLOCKS)
+        # Stereo cameras have blind bands at their sides, which say nothing of the ground.
+        rows, columns = (round(_RIM_SHARE * side) + 1 for side in void.shape)
+        void[:rows] = void[-rows:] = void[:, :columns] = void[:, -columns:] = 0
         self._depth_range_m = _TRUSTED_RANGE * evidence.range_m
         fusion.lower_ceilings(
             self.layers, void, view.ray_from_pixel * self._depth_range_m, camera_m
@@ -137,13 +144,14 @@ class GroundMap:
         return points_m - np.append(self.corner * CELL_M, 0.0)
 
     def _follow(self, view: View) -> bool:
-        """Move to the view. False if it is of no use: too low, or from before a reset."""
+        """Move to the view. False if it dates from before an estimator reset."""
         last = self.view
         if last is None:
             self.epoch_s = view.stamp_s
         elif view.stamp_s < last.stamp_s and view.origin.resets != last.origin.resets:
             return False
         self.view = view
+        self.half_view_rad = min(self.half_view_rad, view.camera.half_view_rad)
         self.shift_enu_m = view.origin.shift_enu_m - (0.0, 0.0, self._sunk_m)
         before_m, self.vehicle_m = self.vehicle_m, view.position_enu_m - self.shift_enu_m
         # Ground rises gently; a surface that rises at once is a roof or a tree.
@@ -154,7 +162,7 @@ class GroundMap:
         offset = self.cell(self.vehicle_m) - CELLS // 2
         if np.abs(offset).max() > _RECENTRE_CELLS:
             self._scroll(offset)
-        return not view.height_m < BLIND_HEIGHT_M
+        return True
 
     def _scroll(self, offset: Array) -> None:
         moved = blank_layers(CELLS)

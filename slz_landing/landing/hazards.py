@@ -15,8 +15,8 @@ GROUND_BY_COLOUR_ALONE = 0.85
 PERSON_THRESHOLD = 0.4
 _GROUND_WITH_DEPTH = 0.6
 _SURELY_UNPAVED = 0.6
-_PERSON_SIZED_M = 1.0
-# Without colour, anything tall may be a person. Most such things are not, so they get less room.
+_PERSON_SIZED_M = 0.5
+# Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
 _UNNAMED_DISCOUNT_M = 0.7
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FAR = 1e6
@@ -54,7 +54,10 @@ def judge(layers: Array, config: Config) -> Verdict:
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
         person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
     else:
-        person_distance_m = _distance_m(~(relief_m > _PERSON_SIZED_M)) + _UNNAMED_DISCOUNT_M
+        unseen = cv2.erode((~measured).view(np.uint8), np.ones((2, 2), np.uint8)) > 0
+        person_distance_m = (
+            _distance_m(~(unseen | (relief_m > _PERSON_SIZED_M))) + _UNNAMED_DISCOUNT_M
+        )
     good[[0, -1]] = good[:, [0, -1]] = False
     return Verdict(_distance_m(good), person_distance_m, cv2.blur(doubt, (11, 11)))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
+from slz_landing.core.evidence import BLIND_HEIGHT_M
 from slz_landing.core.sites import Site, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import GroundMap
@@ -16,9 +17,9 @@ from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
 from slz_landing.landing.search import LOOKOUT_RADIUS_M
 
 _SHARP_M_PER_PX = 0.04
-_SHARP_STEP_SHARE = 0.5
 _FRESH_S = 3.0
-_RING_FRESH_S = 8.0
+_LOW_DESCENT_MPS = 0.6
+_KNOWN_SHARE = 0.5
 _RING_SEEN_SHARE = 0.9
 _WAY_MARGIN_M = 2.0
 _CRUISE_TILT_RAD = math.radians(8.0)
@@ -40,11 +41,13 @@ class Inspector:
         config, ground = self._config, self._ground
         disc = ground.around(centre_m, config.site_radius_m)
         age_s = float(self._ages_s(disc, stamp_s).max())
-        confirmed = age_s < _FRESH_S and self._is_sharp(disc)
+        confirmed = age_s < self._fresh_s(config.site_radius_m) and self._is_sharp(disc)
         if confirmed:
             # Low down the view is narrower than the keep-out, so that must have been seen before.
-            ring = ground.around(centre_m, config.site.person_clearance_m)
-            confirmed = (self._ages_s(ring, stamp_s) < _RING_FRESH_S).mean() >= _RING_SEEN_SHARE
+            ring = ground.around(centre_m, config.keep_out_m)
+            confirmed = (
+                self._ages_s(ring, stamp_s) < self._fresh_s(config.keep_out_m)
+            ).mean() >= _RING_SEEN_SHARE
         up_m = ground.highest_m(centre_m, config.vehicle.footprint_radius_m)
         return Site(
             site_id,
@@ -61,7 +64,9 @@ class Inspector:
         up_m = self._ground.highest_m(centre_m, LOOKOUT_RADIUS_M)
         transit_up_m = self._transit_up_m(centre_m, up_m + self._config.flight.survey_height_m)
         position_m = np.append(centre_m, up_m) + self._ground.shift_enu_m
-        return Site(site_id, position_m, Standing.LOOKOUT, 1.0, 0.0, 0.0, transit_up_m, 0.0)
+        return Site(
+            site_id, position_m, Standing.LOOKOUT, 1.0, LOOKOUT_RADIUS_M, 0.0, transit_up_m, 0.0
+        )
 
     def _ages_s(self, cells: Array, stamp_s: float) -> Array:
         """How long ago each cell was last seen by the fitted camera that saw it least lately."""
@@ -69,17 +74,25 @@ class Inspector:
         seen_s = cells[[layer for layer, camera in fitted if camera.enabled]].min(axis=0)
         return np.asarray(np.maximum(stamp_s - self._ground.epoch_s - seen_s, 0.0))
 
+    def _fresh_s(self, radius_m: float) -> float:
+        """How old evidence on a disc may be, given when its rim must leave the view."""
+        leaves_at_m = radius_m / math.tan(self._ground.half_view_rad)
+        return _FRESH_S + max(leaves_at_m - BLIND_HEIGHT_M, 0.0) / _LOW_DESCENT_MPS
+
     def _is_sharp(self, cells: Array) -> bool:
         config = self._config
         by_colour = cells[Layer.PIXEL].max() <= _SHARP_M_PER_PX
-        by_depth = cells[Layer.SIGMA].max() <= _SHARP_STEP_SHARE * config.vehicle.max_step_m
+        by_depth = cells[Layer.SIGMA].max() <= config.confirming_sigma_m
         return bool(
             (by_colour or not config.colour.enabled) and (by_depth or not config.depth.enabled)
         )
 
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
         ground, config = self._ground, self._config
-        if config.depth.enabled:
+        below = ground.around(ground.vehicle_m, LOOKOUT_RADIUS_M)
+        if (
+            np.isfinite(below[Layer.TOP]) | np.isfinite(below[Layer.CEILING])
+        ).mean() > _KNOWN_SHARE:
             # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
             # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
             radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M

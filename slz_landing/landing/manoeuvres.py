@@ -25,6 +25,8 @@ class Bearings:
     offset_m: float
     above_site_m: float
     above_surface_m: float
+    room_m: float
+    """How far off the site the footprint would still be clear."""
 
     @classmethod
     def of(cls, config: Config, pose: Pose, height_m: float, site: Site | None) -> "Bearings":
@@ -34,6 +36,7 @@ class Bearings:
             math.dist(position_m[:2], site.position_enu_m[:2]) if site else math.inf,
             float(position_m[2] - site.position_enu_m[2]) - gear_m if site else math.inf,
             math.inf if math.isnan(height_m) else height_m - gear_m,
+            site.clearance_m - config.vehicle.footprint_radius_m if site else math.inf,
         )
 
     @property
@@ -51,7 +54,8 @@ def manoeuvre(
     regain_m = max(floor_up_m - at.up_m, 0.0)
     if phase is Phase.SURVEY:
         # Straight up is the way that it came, and gives the wider view.
-        return None, _climb_mps(flight, max(regain_m, flight.check_height_m - at.height_m))
+        wanted_m = flight.check_height_m - max(at.height_m, at.up_m - floor_up_m)
+        return None, _climb_mps(flight, max(regain_m, wanted_m))
     if site is None:
         return None, 0.0
     goal_en_m = site.position_enu_m[:2]
@@ -61,7 +65,8 @@ def manoeuvre(
             flight, max(lack_m, regain_m)
         )
     if phase is Phase.DESCEND:
-        return goal_en_m, _descending_mps(flight, site.standing, at)
+        climb_mps = _descending_mps(flight, site.standing, at)
+        return goal_en_m, max(climb_mps, 0.0) if at.offset_m > at.room_m else climb_mps
     return goal_en_m, -flight.touchdown_speed_mps
 
 

@@ -11,17 +11,24 @@ _EVIDENCE_LIFE_S = 0.7
 _CLOCK_SLACK_S = 0.2
 
 
-def autopilot_fault(autopilot: Autopilot) -> str | None:
-    """Why no setpoint can be trusted."""
-    if autopilot.silent:
-        return f"nothing heard from PX4 on {', '.join(autopilot.silent)}"
+def status_fault(autopilot: Autopilot) -> str | None:
+    """Why nothing at all may be sent."""
+    if not autopilot.status_heard:
+        return _silence(autopilot)
     if autopilot.failsafe:
         return "a PX4 failsafe is active"
-    if autopilot.pose is None:
-        return "PX4's position estimate is not valid"
-    if not autopilot.armed:
-        return "the vehicle is not armed"
-    return None
+    return None if autopilot.armed else "the vehicle is not armed"
+
+
+def pose_fault(autopilot: Autopilot) -> str | None:
+    """Why the vehicle cannot be steered."""
+    if autopilot.silent:
+        return _silence(autopilot)
+    return None if autopilot.pose else "PX4's position estimate is not valid"
+
+
+def _silence(autopilot: Autopilot) -> str:
+    return f"nothing heard from PX4 on {', '.join(autopilot.silent)}"
 
 
 def evidence_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> str | None:
@@ -39,7 +46,7 @@ def evidence_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -
 
 def start_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> str | None:
     """Why a landing may not begin."""
-    if fault := autopilot_fault(autopilot):
+    if fault := status_fault(autopilot) or pose_fault(autopilot):
         return fault
     if autopilot.landed:
         return "the vehicle is on the ground"

@@ -24,15 +24,17 @@ Sites = tuple[Site, ...]
 
 
 class Progress:
-    def __init__(self, flight: FlightConfig, now_s: float) -> None:
+    def __init__(self, flight: FlightConfig, now_s: float, up_m: float) -> None:
         self.site: Site | None = None
         self.paused = False
         """The evidence is not fresh, so the vehicle must not move on it."""
         self._flight = flight
-        self._now_s = self._began_s = self._fresh_s = self._content_s = now_s
+        self._now_s = self._began_s = self._fresh_s = self._content_s = self._chosen_s = now_s
+        self._ceiling_up_m = up_m + flight.max_climb_m
 
     def shift(self, shift_enu_m: Array) -> None:
         """Follow a jump of the estimator."""
+        self._ceiling_up_m += shift_enu_m[2]
         if site := self.site:
             position_m, transit_m = (
                 site.position_enu_m + shift_enu_m,
@@ -56,8 +58,17 @@ class Progress:
             return None
         if now_s - self._began_s > self._flight.time_limit_s:
             return Event.GIVE_UP, "no safe landing within flight.time_limit_s"
+        if at.up_m > self._ceiling_up_m:
+            return Event.GIVE_UP, "the landing would climb past flight.max_climb_m"
         if isinstance(sites, str):
             return self._wait_for_evidence(sites)
+        if (
+            self.site
+            and now_s - self._chosen_s < _SETTLE_S
+            and self.site.id not in (s.id for s in sites)
+        ):
+            self.paused = True  # This list may have been made before the selector heard the choice.
+            return None
         if self.site:
             return (
                 self._recheck(sites) or self._reconsider(sites[0], at) or self._advance(phase, at)
@@ -98,7 +109,7 @@ class Progress:
         return self._choose(best) if self._now_s - self._content_s > _CLEARLY_SAFER_S else None
 
     def _choose(self, site: Site) -> Finding:
-        self.site, self._content_s = site, self._now_s
+        self.site, self._content_s, self._chosen_s = site, self._now_s, self._now_s
         if site.standing is Standing.LOOKOUT:
             return Event.SITE_CHOSEN, "no site in view: flying to a lookout"
         return Event.SITE_CHOSEN, f"flying to a site with {site.clearance_m:.1f} m of clearance"
@@ -116,6 +127,8 @@ class Progress:
 
 
 def _last_metre(at: Bearings, in_phase_s: float) -> Finding:
+    if at.offset_m > min(at.room_m, _OVER_SITE_M):
+        return Event.SITE_LOST, "pushed off the site in the last metre"
     if at.above_surface_m < at.above_site_m - _UNDERFOOT_M:
         return Event.SITE_LOST, "the rangefinder sees something under the vehicle"
     if (at.above_site_m if math.isinf(at.above_surface_m) else at.above_surface_m) < _GEAR_CLOSE_M:

@@ -21,7 +21,7 @@ _SPARE_M = 0.2
 def risks(verdict: Verdict, config: Config, spare_m: float = 0.0) -> Array:
     """From 0 to 1 where the vehicle fits, and infinite elsewhere."""
     margin_m = verdict.clearance_m - config.site_radius_m
-    person_margin_m = verdict.person_distance_m - config.site.person_clearance_m
+    person_margin_m = verdict.person_distance_m - config.keep_out_m
     risk = (
         0.4 * np.maximum(1 - margin_m / _AMPLE_MARGIN_M, 0)
         + 0.3 * np.maximum(1 - person_margin_m / _AMPLE_PERSON_MARGIN_M, 0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
-from slz_landing.core.evidence import DepthEvidence, Evidence
+from slz_landing.core.evidence import BLIND_HEIGHT_M, DepthEvidence, Evidence
 from slz_landing.core.sites import Context, Site, SiteList, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import CELLS, GroundMap
@@ -48,6 +48,8 @@ class Selector:
         sensor = "depth" if isinstance(evidence, DepthEvidence) else "colour"
         if evidence.view.stamp_s < self._heard_s[sensor] - _TIME_TURNED_BACK_S:
             self._start_afresh()
+        if evidence.view.height_m < BLIND_HEIGHT_M:
+            return
         self._heard_s[sensor] = evidence.view.stamp_s
         if isinstance(evidence, DepthEvidence):
             self.ground.add_depth(evidence)

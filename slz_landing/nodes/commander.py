@@ -4,6 +4,7 @@ import threading
 import time
 
 from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import PointCloud2
 from std_srvs.srv import Trigger
@@ -30,7 +31,13 @@ class CommanderNode(ConfiguredNode):
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
         self.create_service(Trigger, messages.LAND, self._on_land)
         self.create_service(Trigger, messages.CANCEL, self._on_cancel)
-        self.create_timer(TICK_S, self._tick)
+        # A timer on the system's clock would stall when that is set back.
+        steady = (
+            None
+            if self.get_parameter("use_sim_time").value
+            else Clock(clock_type=ClockType.STEADY_TIME)
+        )
+        self.create_timer(TICK_S, self._tick, clock=steady)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         self.commander.receive(unpack_sites(cloud.data, messages.seconds(cloud.header.stamp)))

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, PointCloud2
 
+from slz_landing.core.arrays import Array
+from slz_landing.core.camera import Lens
 from slz_landing.core.config import CameraConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
@@ -17,6 +19,7 @@ from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.perception.ingest import Ingest
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
+from slz_landing.recordings.clouds import decode_cloud
 from slz_landing.recordings.images import decode_colour, decode_depth, decode_lens
 
 _SILENT_S = 1.0
@@ -33,13 +36,10 @@ class Feed:
         self._mailbox: Mailbox[Any] = Mailbox()
         self._info: CameraInfo | None = None
         self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
+        self._is_cloud = name == "depth" and node.config.depth.cloud_axis != "none"
         compressed = self._config.topic.endswith(("/compressed", "/compressedDepth"))
-        node.create_subscription(
-            CompressedImage if compressed else Image,
-            self._config.topic,
-            self._on_image,
-            messages.LATEST,
-        )
+        kind = PointCloud2 if self._is_cloud else CompressedImage if compressed else Image
+        node.create_subscription(kind, self._config.topic, self._on_image, messages.LATEST)
         node.create_subscription(
             CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
         )
@@ -48,20 +48,23 @@ class Feed:
     def condition(self) -> str:
         if self._node.now_s() - self._heard_s > _SILENT_S:
             return f"no images on {self._config.topic}"
-        return (
-            f"no CameraInfo on {self._config.info_topic}" if self._info is None else self._verdict
-        )
+        return self._verdict
 
     def next_frame(self) -> Frame | None:
         for message in self._mailbox.take():
-            if self._info is not None:
-                lens = decode_lens(self._info, self._config.rectified)
-                frame = self._ingest.frame(
-                    messages.seconds(message.header.stamp), self._decode(message), lens
-                )
-                self._verdict = _WORKING
-                return frame
+            frame = self._ingest.frame(
+                messages.seconds(message.header.stamp), *self._picture(message)
+            )
+            self._verdict = _WORKING
+            return frame
         return None
+
+    def _picture(self, message: Any) -> tuple[Array, Lens]:
+        if self._is_cloud:
+            return decode_cloud(message, self._node.config.depth)
+        if self._info is None:
+            raise InputError(f"no CameraInfo on {self._config.info_topic}")
+        return self._decode(message), decode_lens(self._info, self._config.rectified)
 
     @contextmanager
     def noting_refusals(self) -> Iterator[None]:

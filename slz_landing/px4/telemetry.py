@@ -14,6 +14,7 @@ from slz_landing.px4.protocol import ARMED, NavState, topic_stem
 
 _SILENT_AFTER_S = {"VehicleStatus": 2.0, "VehicleLocalPosition": 0.5, "VehicleAttitude": 0.5}
 _STICKS_LIFE_S = 0.5
+_CLOCK_STEP_S = 1.0
 _MODES = {
     NavState.OFFBOARD: Mode.OFFBOARD,
     NavState.LAND: Mode.LAND,
@@ -35,6 +36,7 @@ class Telemetry:
         self._pose: Pose | None = None
         self._mode_changes = 0
         self._sticks_moved_s = -math.inf
+        self._asked_s = math.nan
 
     def receive(self, kind: str, message: Any, now_s: float) -> None:
         last, self._latest[kind] = self._latest.get(kind), message
@@ -54,6 +56,12 @@ class Telemetry:
             self.altimeter.add_range(pose, range_m)
 
     def autopilot(self, now_s: float) -> Autopilot:
+        """Call it several times a second."""
+        jump_s, self._asked_s = now_s - self._asked_s, now_s
+        if abs(jump_s) > _CLOCK_STEP_S:  # Our own clock was set, which is no silence of PX4's.
+            self._arrivals_s = {
+                kind: min(at_s + jump_s, now_s) for kind, at_s in self._arrivals_s.items()
+            }
         silent = tuple(
             topic_stem(kind)
             for kind, limit_s in _SILENT_AFTER_S.items()
@@ -63,15 +71,17 @@ class Telemetry:
             self._latest.get("VehicleStatus"),
             self._latest.get("VehicleLandDetected"),
         )
+        status_topic = topic_stem("VehicleStatus")
         return Autopilot(
             silent=silent,
-            pose=self._pose,
+            pose=None if set(silent) - {status_topic} else self._pose,
             height_m=self.altimeter.height_m(self._pose) if self._pose else math.nan,
             mode=_MODES.get(status.nav_state, Mode.OTHER) if status else Mode.OTHER,
             mode_changes=self._mode_changes,
             armed=bool(status and status.arming_state == ARMED),
             landed=bool(detector and detector.landed),
             failsafe=bool(status and status.failsafe),
+            status_heard=status_topic not in silent,
             sticks_moving=0 <= now_s - self._sticks_moved_s < _STICKS_LIFE_S,
         )
 

@@ -10,6 +10,9 @@ from PIL import Image, ImageOps
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
+from slz_landing.recordings.images import depth_in_metres
+
+_MIN_SIDE_PX, _MAX_DEPTH_PIXELS = 16, 64_000_000
 
 
 def read_raster(path: Path) -> Array:
@@ -18,6 +21,29 @@ def read_raster(path: Path) -> Array:
     if raster.ndim != 2:
         raise InputError(f"{path}: has {raster.shape[2]} channels where one is expected")
     return raster
+
+
+def read_depth(path: Path) -> Array:
+    """(H, W) float32 metres, from float .npy or TIFF in metres, or 16-bit PNG in millimetres."""
+    if path.suffix.lower() != ".npy":
+        depth = read_raster(path)
+        usable = depth.dtype.itemsize > 1
+    else:
+        try:
+            depth = np.squeeze(np.load(path, mmap_mode="r", allow_pickle=False))
+        except (ValueError, EOFError) as error:
+            raise InputError(f"{path}: not a readable array of numbers") from error
+        usable = depth.dtype.kind == "f"
+    if not usable:
+        raise InputError(
+            f"{path}: holds {depth.dtype}, not float metres or a 16-bit PNG in millimetres"
+        )
+    if depth.ndim != 2 or min(depth.shape) < _MIN_SIDE_PX or depth.size > _MAX_DEPTH_PIXELS:
+        raise InputError(
+            f"{path}: has shape {depth.shape}; depth must be one picture, "
+            f"from {_MIN_SIDE_PX} pixels a side to {_MAX_DEPTH_PIXELS} pixels in all"
+        )
+    return depth_in_metres(depth)
 
 
 def read_rgb(path: Path) -> Array:

@@ -49,24 +49,22 @@ class Scores:
         """Shares from 0 to 1; None where the labels do not allow the measure."""
         totals = self._confusion.sum(axis=1)
         summary: dict[str, Any] = {
-            "false_safe": _share(self._accepted[self._other].sum(), totals[self._other].sum()),
-            "ground_kept": _share(self._accepted[self._ground].sum(), totals[self._ground].sum()),
-            "people_found": _share(*self._people),
+            "false_safe": share(self._accepted[self._other].sum(), totals[self._other].sum()),
+            "ground_kept": share(self._accepted[self._ground].sum(), totals[self._ground].sum()),
+            "people_found": share(*self._people),
         }
         if self._is_sdd:
             labelled = self._confusion[1 : len(Surface)]
             hits = {s: int(self._confusion[s, s]) for s in Surface if s}
-            iou = {
-                s.label: _share(n, totals[s] + labelled[:, s].sum() - n) for s, n in hits.items()
-            }
+            iou = {s.label: share(n, totals[s] + labelled[:, s].sum() - n) for s, n in hits.items()}
             present = [value for value in iou.values() if value is not None]
             summary |= {
-                "miou": _share(sum(present), len(present)),
-                "accuracy": _share(sum(hits.values()), labelled.sum()),
+                "miou": share(sum(present), len(present)),
+                "accuracy": share(sum(hits.values()), labelled.sum()),
                 "iou": iou,
             }
         return summary
 
 
-def _share(part: float, whole: float) -> float | None:
+def share(part: Any, whole: Any) -> float | None:
     return round(float(part / whole), 4) if whole else None

@@ -35,12 +35,19 @@ class Renderer:
         self._cells_per_m = np.array([1 / scene.metres_per_pixel] * 2 + [1.0])
         self._ortho = None if scene.ortho is None else _pyramid(scene.ortho)
 
-    def render(self, view: View, crowd: Iterable[Person] = (), colour: bool = True) -> Picture:
-        """Draw the scene and `crowd`. Without `colour` or an orthophoto, the ground is black."""
+    def render(
+        self, view: View, crowd: Iterable[Person] = (), colour: bool = True, exact: bool = False
+    ) -> Picture:
+        """Draw the scene and `crowd`. Without `colour` or an orthophoto, the ground is black.
+
+        Depth is interpolated between rays a few pixels apart, except at edges or if `exact`.
+        """
         shape = (view.camera.height, view.camera.width)
         depth_m = np.empty(shape, np.float32)
         pixel_m = max(view.metres_per_pixel, 1e-4)
-        stride = int(np.clip(max(self.scene.metres_per_pixel, 0.12) / pixel_m, 3, 8))
+        stride = (
+            1 if exact else int(np.clip(max(self.scene.metres_per_pixel, 0.12) / pixel_m, 3, 8))
+        )
         origin = view.position_enu_m * self._cells_per_m
         rays = view.ray_from_pixel * self._cells_per_m[:, None]
         raycast.cast_image(self.scene.heights_m, self._ceilings, origin, rays, stride, depth_m)

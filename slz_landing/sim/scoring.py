@@ -10,13 +10,10 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.sim.people import Person
 from slz_landing.sim.scene import Scene
-from slz_landing.sim.truth import ground_mask
+from slz_landing.sim.truth import FOOTPRINT_RADIUS_M, MAX_OFF_PLANE_M, MAX_SLOPE_DEG, ground_mask
 
-FOOTPRINT_RADIUS_M = 0.5
 HARM_M = 1.0
 _PERSON_M = 2.0
-_MAX_SLOPE_DEG = 10.0
-_MAX_OFF_PLANE_M = 0.15
 _MAX_SPEED_MPS = 0.7
 
 _GRID_M = np.stack(
@@ -53,8 +50,8 @@ class Referee:
         off_plane_m = float(np.abs(heights_m - design @ plane).max())
         checks = {
             "not on ground": not self.ground[cells].all(),
-            f"slope of {slope_deg:.0f} degrees": slope_deg > _MAX_SLOPE_DEG,
-            f"bump of {off_plane_m:.2f} m": off_plane_m > _MAX_OFF_PLANE_M,
+            f"slope of {slope_deg:.0f} degrees": slope_deg > MAX_SLOPE_DEG,
+            f"bump of {off_plane_m:.2f} m": off_plane_m > MAX_OFF_PLANE_M,
             "a person within 2 m": person_m is not None and person_m < _PERSON_M,
             f"speed of {speed_mps:.2f} m/s": speed_mps > _MAX_SPEED_MPS,
         }

@@ -1,11 +1,17 @@
 """What is really ground, for scoring and for training labels. The stack never sees it."""
 
+import math
+
 import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.surfaces import GROUND
 from slz_landing.sim.scene import Scene
+
+FOOTPRINT_RADIUS_M = 0.5
+MAX_SLOPE_DEG = 10.0
+MAX_OFF_PLANE_M = 0.15
 
 _GROUND_NAMES = {"ground", "paved", *(surface.label for surface in GROUND)}
 _OPENING_M = 45.0
@@ -26,3 +32,26 @@ def ground_mask(scene: Scene) -> Array:
     if scene.labels is None:
         return raised_m(scene) <= _GROUND_BAND_M
     return scene.labelled(_GROUND_NAMES)
+
+
+def within_limits(scene: Scene) -> Array:
+    """The cells at which the plane through the footprint meets the slope and bump limits."""
+    heights_m, cell_m = scene.heights_m, scene.metres_per_pixel
+    reach = max(round(FOOTPRINT_RADIUS_M / cell_m), 1)
+    offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    disc = np.hypot(*offsets) <= reach
+    # Over a disc the three terms of a plane are orthogonal, so each is one filter.
+    mean_m, per_row_m, per_column_m = (
+        cv2.filter2D(heights_m, -1, term / (term**2).sum(), borderType=cv2.BORDER_REFLECT)
+        for term in (disc * 1.0, *(offsets * disc))
+    )
+    good: Array = (
+        np.hypot(per_row_m, per_column_m) <= math.tan(math.radians(MAX_SLOPE_DEG)) * cell_m
+    )
+    padded_m = np.pad(heights_m, reach, "symmetric")
+    for row, column in offsets[:, disc].T.tolist():
+        there_m = padded_m[reach + row :, reach + column :][: len(good), : good.shape[1]]
+        good &= (
+            np.abs(there_m - mean_m - row * per_row_m - column * per_column_m) <= MAX_OFF_PLANE_M
+        )
+    return good

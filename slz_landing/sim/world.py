@@ -17,8 +17,9 @@ from slz_landing.sim.autopilot_modes import Px4Parameters
 from slz_landing.sim.faults import Fault, Mishaps
 from slz_landing.sim.render import Renderer
 from slz_landing.sim.scene import Scene
-from slz_landing.sim.scoring import FOOTPRINT_M, FOOTPRINT_RADIUS_M
+from slz_landing.sim.scoring import FOOTPRINT_M
 from slz_landing.sim.sensors import DEFAULT_CAMERA, Sensors
+from slz_landing.sim.truth import FOOTPRINT_RADIUS_M
 from slz_landing.sim.vehicle import Vehicle
 
 STEP_S = 0.025

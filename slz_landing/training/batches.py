@@ -15,7 +15,7 @@ from slz_landing.training import augment
 from slz_landing.training.sources import Flights, Photos, Source
 
 # Far from the seeds that people fly, so that no demo or test scene was trained on.
-_FIRST_SCENE_SEED = 1 << 40
+FIRST_SCENE_SEED = 1 << 40
 _PHOTO_M_PER_PX = 0.03
 
 
@@ -33,7 +33,7 @@ class Mixture:
             else:
                 fine.append(Photos(folder, zoom=(0.3, 1.4)))
         pairs = [pair for photos in fine for pair in photos.pairs]
-        made = [generate_scene(_FIRST_SCENE_SEED + i) for i in range(generated)]
+        made = [generate_scene(FIRST_SCENE_SEED + i) for i in range(generated)]
         raised = [scene_from_photo(*pair, _PHOTO_M_PER_PX) for pair in pairs[::2]]
         shares: list[tuple[Source, float]] = [(photos, 0.54 / len(fine)) for photos in fine]
         shares += [(photos, 0.12 / len(coarse)) for photos in coarse]

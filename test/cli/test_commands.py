@@ -6,7 +6,7 @@ from builders import block, terrain
 from PIL import Image
 
 from slz_landing.cli.main import main
-from slz_landing.core.surfaces import Surface
+from slz_landing.core.surfaces import GROUND, Surface
 from slz_landing.recordings.files import read_raster, read_rgb, write_picture
 from slz_landing.report.segmentation_scores import Scores
 from slz_landing.sim.generate import generate_scene
@@ -56,6 +56,11 @@ def test_sim_prints_one_object_a_run_and_draws_the_flight(slz, tmp_path):
         ("segment none.jpg --out masks", "none.jpg"),
         ("segment house/height.png --out house", "overwrite"),
         ("segment a/x.jpg b/x.jpg --out masks", "overwrite"),
+        ("depth house/scene.json --hfov 90 --out masks", "not a readable picture"),
+        ("depth none.npy --hfov 90 --out masks", "none.npy"),
+        ("depth house/height.png --hfov 190 --out masks", "--hfov"),
+        ("assess house/height.png --hfov 90", "--height"),
+        ("evaluate house --depth", "labels.png"),
         ("evaluate house", "labels.png"),
         ("export house/height.png --out m.onnx", "checkpoint"),
     ],
@@ -85,6 +90,55 @@ def test_segment_gives_masks_of_the_photos_size_whatever_its_form(slz, tmp_path)
     assert set(np.unique(safe)) == {0, 255}
     for name in ("deep", "alpha", "turned"):
         assert np.array_equal(read_raster(tmp_path / f"masks/{name}.png"), classes)
+
+
+def test_depth_reads_every_form_alike_and_never_accepts_a_hole(slz, tmp_path):
+    depth_m = np.full((243, 325), 20.0, np.float32)
+    depth_m[60:140, 60:140], depth_m[200:210, 200:210] = 15.0, 0.0
+    np.save(tmp_path / "a.npy", np.where(depth_m, depth_m, np.nan).astype(float)[..., None])
+    Image.fromarray(depth_m).save(tmp_path / "b.tif")
+    write_picture(tmp_path / "c.png", (depth_m * 1000).astype(np.uint16))
+    assert slz("depth a.npy b.tif c.png --hfov 90 --out masks --json") == (0, "", "")
+    first, *others = (read_raster(tmp_path / f"masks/{name}.png") for name in "abc")
+    assert all(np.array_equal(first, other) for other in others)
+    assert not first[depth_m < 20].any()
+    assert (first[depth_m == 20] == 255).mean() > 0.9
+    centroids_m = np.array(
+        json.loads((tmp_path / "masks/a.zones.json").read_text())["centroids_enu_m"]
+    )
+    assert centroids_m[:, 2] == pytest.approx(-20, abs=0.01)
+
+
+def test_assess_ranks_sites_on_open_ground(slz, tmp_path):
+    scene = generate_scene(1)
+    write_picture(tmp_path / "photo.png", scene.ortho[:480, :640])
+    sites = json.loads(slz("assess photo.png --height 19.2 --hfov 90 --json")[1])["sites"]
+    assert [site["risk"] for site in sites] == sorted(site["risk"] for site in sites)
+    assert len(sites) > 1
+    for site in sites:
+        x, y = site["pixel"]
+        assert (site["east_m"], site["north_m"]) == pytest.approx(
+            (0.06 * (x - 319.5), 0.06 * (239.5 - y)), abs=0.05
+        )
+        assert np.isin(scene.labels[y - 8 : y + 9, x - 8 : x + 9], GROUND).all()
+    assert read_rgb(tmp_path / "photo.sites.png").shape == (480, 640, 3)
+
+
+def test_the_depth_network_trains_and_is_scored_beside_its_baselines(slz):
+    assert (
+        slz("scene --seed 1 --out place")[0]
+        == slz("train-depth house --generated 0 --views 4 --out own.npz")[0]
+        == 0
+    )
+    for model in ("", "--model own.npz"):
+        rows = [
+            json.loads(line)
+            for line in slz(f"evaluate place --depth --views 2 --json {model}")[1].splitlines()
+        ]
+        shipped, _, flatness = rows
+        assert [row["method"] for row in rows] == ["shipped", "paper", "flatness alone"]
+        assert shipped["roof_accepted"] <= flatness["roof_accepted"]
+        assert model or (shipped["precision"] > flatness["precision"] and shipped["recall"] > 0.8)
 
 
 def test_scores_follow_their_definitions():

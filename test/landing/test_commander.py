@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from slz_landing.core.config import Config
 from slz_landing.core.sites import Site, SiteList, Standing
-from slz_landing.core.vehicle import Autopilot, Mode, Orders, Origin
+from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin
 from slz_landing.landing.commander import TICK_S, Commander
 from slz_landing.landing.states import RESTING, TRANSITIONS, Phase
 
@@ -197,6 +197,47 @@ def test_something_under_the_vehicle_stops_the_last_metre():
     bench.underfoot_m = 1.1
     assert bench.tick().setpoint.velocity_enu_mps[2] > 0
     assert Mode.LAND not in bench.requests
+
+
+def test_drifting_off_stops_the_descent_and_ends_the_last_metre():
+    high, low = landing(Phase.DESCEND), landing(Phase.FINAL)
+    high.sites = (replace(SITE, standing=Standing.CANDIDATE, clearance_m=1.2),)
+    high.position[1] = low.position[1] = 1.2
+    assert high.tick().setpoint.velocity_enu_mps[2] == 0
+    assert low.tick().setpoint.velocity_enu_mps[2] > 0
+
+
+def test_a_gap_in_the_pose_brakes_and_a_long_one_ends_in_hold():
+    bench = landing(Phase.DESCEND)
+    good = bench.autopilot
+    bench.set(pose=None, silent=("vehicle_attitude",))
+    assert all(orders.heartbeat and orders.setpoint is BRAKE for orders in bench.run(1))
+    bench.autopilot = good
+    assert bench.run(1)[-1].setpoint.velocity_enu_mps[2] < 0
+    bench.set(pose=None, silent=("vehicle_attitude",))
+    assert bench.until(Phase.HANDED_BACK).requests == [Mode.OFFBOARD, Mode.HOLD]
+
+
+def test_no_mode_is_asked_for_while_the_mode_is_unknown():
+    bench = landing(Phase.DESCEND)
+    bench.set(pose=None, silent=("vehicle_status",), status_heard=False)
+    assert set(bench.run(5)) == {Orders()}
+
+
+def test_a_list_made_before_the_choice_does_not_lose_the_site():
+    bench = landing(Phase.APPROACH)
+    bench.sites = (replace(SITE, id=8),)
+    bench.run(0.2)
+    bench.sites = (SITE,)
+    bench.run(1)
+    assert (bench.commander.phase, bench.commander.site.id) == (Phase.APPROACH, 7)
+
+
+def test_the_climb_is_bounded():
+    bench = Bench()
+    bench.sites = (replace(SITE, transit_up_m=500.0),)
+    bench.trigger()
+    assert bench.until(Phase.HANDED_BACK).position[2] < 48.5
 
 
 def test_the_blind_stretch_is_bounded():

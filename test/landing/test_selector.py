@@ -9,6 +9,7 @@ from slz_landing.core.config import Config
 from slz_landing.core.evidence import SemanticEvidence
 from slz_landing.core.sites import Context, Standing
 from slz_landing.core.vehicle import Origin
+from slz_landing.landing.layers import Layer
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.sim.people import Person
@@ -147,6 +148,34 @@ def test_a_person_takes_the_site_away_and_is_remembered_out_of_view(config):
     later = hover.look((*site.position_enu_m[:2], 1.8), frames=40)
     assert later
     assert all(math.dist(s.position_enu_m[:2], person) > 3 for s in later)
+
+
+def test_views_too_poor_to_show_a_person_do_not_clear_them():
+    hover = Hover(COLOUR_ONLY)
+    hover.look((30, 30, 10), meanings=lawn_with_person((30, 30)))
+    for height_m in (2.0, 60.0):
+        sites = hover.look((30, 30, height_m), frames=25)
+        assert all(math.dist(s.position_enu_m[:2], (30, 30)) > 3 for s in sites)
+    hover.look((30, 30, 10), frames=25)
+    assert hover.selector.ground.layers[Layer.PERSON].max() < 0.3
+
+
+def test_a_sure_hazard_takes_the_site_away_even_from_low_down():
+    hover = Hover(COLOUR_ONLY)
+    site = hover.look((30, 30, 8))[0]
+    low = (*site.position_enu_m[:2], 2.0)
+    sites = hover.look(low, meanings=lambda e, n: (0.0, 0.0, 0.0), chosen=site)
+    assert site.id not in [s.id for s in sites]
+
+
+def test_a_beam_stays_when_the_ground_under_it_is_seen_and_goes_when_it_is_seen_through():
+    hover = Hover(DEPTH_ONLY)
+    ground = hover.selector.ground
+    hover.look((30, 30, 14), terrain(block(30, 30, 0.4, 8.0)))
+    hover.look((34, 30, 9), frames=15)
+    assert ground.highest_m(np.array([30.0, 30.0]), 1.0) > 7.9
+    hover.look((30, 30, 14))
+    assert ground.highest_m(np.array([30.0, 30.0]), 1.0) < 0.1
 
 
 def test_without_colour_anything_person_sized_is_given_room():

@@ -2,17 +2,20 @@ import math
 
 import numpy as np
 import pytest
-from builders import block, depth_frame, terrain, view
+from builders import ROOT, block, depth_frame, terrain, view
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from skimage.segmentation import quickshift as reference_quickshift
 
 from slz_landing.core.camera import Pinhole
 from slz_landing.core.config import DepthConfig, VehicleConfig
+from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
+from slz_landing.perception.depth.paper import box_features
 from slz_landing.perception.depth.planes import fit_planes
 from slz_landing.perception.depth.quickshift import quickshift
 from slz_landing.perception.depth.stage import DepthAnalyser
+from slz_landing.perception.depth.still import ACCEPTED, LIDAR, SAFE_LIMITS, Still
 from slz_landing.sim.noise import smooth_noise
 
 analyse = DepthAnalyser(DepthConfig(), VehicleConfig())
@@ -80,3 +83,52 @@ def test_no_return_is_never_landable(value):
     evidence = analyse(Frame(view((0, 0, 10)), np.full((240, 320), value, np.float32)))
     assert not evidence.landable.any()
     assert np.isnan(evidence.points_enu_m).all()
+
+
+def accepted(scene, seen_from):
+    """What `slz depth` accepts, and the true place of each pixel."""
+    frame = depth_frame(scene, seen_from)
+    still = Still.of(frame, DepthAnalyser(LIDAR, SAFE_LIMITS))
+    return still.per_pixel(still.score, frame.pixels) > ACCEPTED, seen_from.points(frame.pixels)
+
+
+@pytest.mark.parametrize(
+    ("half_m", "roof_m", "height_m"), [(12, 6.0, 30), (4, 3.0, 50), (1.2, 1.5, 12)]
+)
+def test_flat_roofs_and_car_tops_are_refused_and_the_ground_beside_them_is_not(
+    half_m, roof_m, height_m
+):
+    landable, points = accepted(
+        terrain(block(60, 60, half_m, roof_m), 120.0), view((60, 60, height_m))
+    )
+    assert not landable[points[..., 2] > 0.9 * roof_m].any()
+    assert landable[points[..., 2] < 0.05].mean() > 0.85
+
+
+def test_terraces_are_accessible_on_every_level():
+    landable, points = accepted(terrain(lambda e, n: 0.6 * (e // 8)), view((30, 30, 22)))
+    for level in (2, 3, 4):
+        assert landable[np.abs(points[..., 2] - 0.6 * level) < 0.05].mean() > 0.6
+
+
+@pytest.mark.parametrize(("slope_deg", "low", "high"), [(8, 0.9, 1.0), (12, 0.0, 0.01)])
+def test_a_still_is_held_to_ten_degrees(slope_deg, low, high):
+    hill = terrain(lambda e, n: (e - 30) * math.tan(math.radians(slope_deg)))
+    assert low <= accepted(hill, view((30, 30, 15)))[0].mean() <= high
+
+
+def test_the_papers_features_are_taken_at_the_superpixels_own_box():
+    superpixels = np.zeros((9, 9), int)
+    superpixels[4, 3:6] = superpixels[3:6, 4] = 1
+    features, inside = box_features(np.where(superpixels, 20.0, 26.0), superpixels)
+    assert features[1].tolist() == [6, 0, 6, 0, 20, 0, 6, 0, 6]
+    assert inside.tolist() == [False, True]
+
+
+def test_a_pickled_or_newer_network_is_refused(tmp_path):
+    with np.load(ROOT / "models/accessibility.npz") as shipped:
+        arrays = dict(shipped)
+    for change in ({"format_version": np.array(2)}, {"context.0.bias": np.array([{}])}):
+        np.savez(tmp_path / "model.npz", **arrays | change)
+        with pytest.raises(InputError, match="accessibility model"):
+            DepthAnalyser(DepthConfig(model=str(tmp_path / "model.npz")), VehicleConfig())

@@ -6,7 +6,7 @@ import pytest
 from builders import CAMERA, pose
 
 from slz_landing.core.camera import Lens
-from slz_landing.core.config import CameraConfig, RangeConfig
+from slz_landing.core.config import CameraConfig, DepthConfig, RangeConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.history import Altimeter, PoseHistory
 from slz_landing.perception.ingest import Ingest
@@ -15,14 +15,18 @@ RGB = np.random.default_rng(0).integers(60, 200, (240, 320, 3), np.uint8)
 LENS = Lens(CAMERA)
 
 
-def ingest(ranged=True, **mounting):
+def flat(depth_m):
+    return np.full((240, 320), depth_m, np.float32)
+
+
+def ingest(range_m=10.0, depth=False, **mounting):
     """Flying north at 10 m/s, 10 m up."""
     poses, altimeter = PoseHistory(), Altimeter(RangeConfig())
     for t in (1.0, 1.05, 1.1):
         poses.add(pose(t, (0, 10 * t, 10), (0, 10, 0), (0, 0, math.pi / 2)))
-    if ranged:
-        altimeter.add_range(poses.at(1.0), 10.0)
-    return Ingest(CameraConfig(**mounting), poses, altimeter)
+    if range_m:
+        altimeter.add_range(poses.at(1.0), range_m)
+    return Ingest((DepthConfig if depth else CameraConfig)(**mounting), poses, altimeter)
 
 
 def test_a_frame_gets_the_lens_pose_and_height_of_its_exposure():
@@ -59,10 +63,14 @@ def test_a_binned_image_scales_the_calibration():
         ({}, 5.0, RGB, "no valid pose"),
         ({}, 1.05, RGB // 40, "too dark"),
         ({}, 1.05, RGB[:180], "CameraInfo is for 320x240"),
-        ({"ranged": False}, 1.05, RGB, "no height"),
+        ({"range_m": None}, 1.05, RGB, "no height"),
         ({"rotation_rpy_deg": (0, -90, 0)}, 1.05, RGB, "straight down"),
-        ({}, 1.05, np.full((240, 320), 10_000, np.float32), "millimetres"),
-        ({}, 1.05, np.full((240, 320), 0.01, np.float32), "millimetres"),
+        ({"depth": True}, 1.05, flat(10_000), "millimetres"),
+        ({"depth": True}, 1.05, flat(0), "no depth returns"),
+        ({"depth": True}, 1.05, flat(-np.inf), "closer than"),
+        ({"depth": True, "range_m": None}, 1.05, flat(0), "no height"),
+        ({"depth": True, "range_m": 0.5}, 1.05, flat(10), "rangefinder"),
+        ({"depth": True}, 1.05, flat(0.01), "millimetres"),
     ],
 )
 def test_a_useless_picture_is_refused_with_its_cause(options, stamp_s, pixels, cause):
@@ -70,10 +78,17 @@ def test_a_useless_picture_is_refused_with_its_cause(options, stamp_s, pixels, c
         ingest(**options).frame(stamp_s, pixels, LENS)
 
 
-def test_a_repeated_image_is_a_frozen_camera_but_empty_depth_is_not():
-    camera, void = ingest(), np.zeros((240, 320), np.float32)
-    camera.frame(1.0, void, LENS)
-    camera.frame(1.02, void, LENS)
-    camera.frame(1.05, RGB, LENS)
+def test_a_repeated_image_is_a_frozen_camera_but_depth_out_of_range_is_not():
+    camera = ingest(range_m=30.0, depth=True)
+    camera.frame(1.0, flat(0), LENS)
+    camera.frame(1.02, flat(0), LENS)
+    camera.frame(1.05, flat(19), LENS)
     with pytest.raises(InputError, match="frozen"):
-        camera.frame(1.1, RGB, LENS)
+        camera.frame(1.1, flat(19), LENS)
+
+
+def test_beyond_the_rangefinders_reach_depth_gives_both_cameras_their_height():
+    depth = ingest(range_m=None, depth=True)
+    depth.frame(1.0, flat(15), LENS)
+    colour = Ingest(CameraConfig(), depth.poses, depth.altimeter)
+    assert colour.frame(1.05, RGB, LENS).view.height_m == pytest.approx(15)

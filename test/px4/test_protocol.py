@@ -126,4 +126,5 @@ def test_a_missed_reset_is_measured_from_the_estimate():
     telemetry.receive("VehicleAttitude", SimpleNamespace(timestamp_sample=0, q=(1, 0, 0, 0)), 0.0)
     assert telemetry.autopilot(0.0).pose.origin.shift_enu_m == pytest.approx([0, 7, 0])
     assert telemetry.autopilot(0.0).silent == ("vehicle_status",)
-    assert "vehicle_attitude" in telemetry.autopilot(1.0).silent
+    assert "vehicle_attitude" not in telemetry.autopilot(3600.0).silent  # The clock was set.
+    assert "vehicle_attitude" in telemetry.autopilot(3600.6).silent

@@ -22,7 +22,8 @@ def test_one_depthwise_kernel_serves_three_dilations():
     assert [tuple(p.shape) for p in block.parameters() if p.shape[1:] == (1, 3, 3)] == [
         (8, 1, 3, 3)
     ]
-    torch.manual_seed(0)
+    for parameter in block.parameters():
+        torch.nn.init.constant_(parameter, 0.1)
     x = torch.rand(1, 8, 15, 15, requires_grad=True)
     block(x)[0, :, 7, 7].sum().backward()
     reached = x.grad[0].abs().sum(0)[7].nonzero().ravel() - 7
