@@ -114,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="generated scenes to mix in",
     )
+    add("--fine-tune", nargs="?", const="", metavar="WEIGHTS", help="default: the shipped ones")
     add("--from-scratch", action="store_true", help="do not download ImageNet weights")
 
     add = command("export", "Write a checkpoint as an ONNX model")

@@ -1,11 +1,12 @@
 """Typed records from untyped data, with one-line errors."""
 
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, StringConstraints, ValidationError
 
 from slz_landing.core.errors import InputError
 
+ClassName = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 Record = TypeVar("Record", bound=BaseModel)
 
 

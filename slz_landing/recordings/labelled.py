@@ -6,12 +6,12 @@ from pydantic import BaseModel, NonNegativeInt, RootModel
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
-from slz_landing.core.validation import validated
+from slz_landing.core.validation import ClassName, validated
 from slz_landing.recordings.files import read_json, read_raster, read_rgb
 
 
 class _Class(BaseModel):
-    name: str
+    name: ClassName
 
 
 def class_names(folder: Path) -> dict[int, str]:

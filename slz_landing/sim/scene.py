@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
-from slz_landing.core.validation import validated
+from slz_landing.core.validation import ClassName, validated
 from slz_landing.recordings.files import read_json, read_raster, read_rgb, write_picture
 from slz_landing.sim.people import Person
 from slz_landing.sim.raycast import surface_heights
@@ -21,7 +21,7 @@ MAX_SIDE_PX = 8192
 class _Description(BaseModel):
     format_version: Literal[1] = 1
     metres_per_pixel: float = Field(ge=0.002, le=10.0)
-    class_names: dict[int, str] | list[str] | None = None
+    class_names: dict[int, ClassName] | list[ClassName] | None = None
     people: list[Person] = []
 
 

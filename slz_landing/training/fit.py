@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Literal
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -15,6 +16,7 @@ from slz_landing.training.kdpnet import KdpNet
 from slz_landing.training.loss import HybridLoss
 
 _FORMAT_VERSION = "1"
+_AVERAGE = "average.module."
 _BATCH = 12
 _LEARNING_RATE = 2.5e-3
 _BACKBONE_SHARE = 0.3
@@ -22,14 +24,19 @@ _WARM_UP_STEPS = 150
 _SAVE_EVERY_STEPS = 200
 
 
-def fit(mixture: Mixture, checkpoint: Path, steps: int, pretrained: bool = True) -> None:
-    """Train until step `steps`, from `checkpoint` if it exists."""
+def fit(
+    mixture: Mixture, checkpoint: Path, steps: int, start: Path | Literal["imagenet", "scratch"]
+) -> None:
+    """Train until step `steps`, from `checkpoint` if it exists and else from `start`."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(0)
     network, loss_of = KdpNet(), HybridLoss().to(device)
-    if pretrained and not checkpoint.exists():
+    if isinstance(start, Path):
+        network = trained_network(start).train()
+    elif start == "imagenet" and not checkpoint.exists():
         network.backbone.load_imagenet()
-    network.backbone.freeze_early_layers()
+    if start != "scratch":
+        network.backbone.freeze_early_layers()
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.995), use_buffers=True)
     own = [p for name, p in network.named_parameters() if not name.startswith("backbone.")]
@@ -60,8 +67,16 @@ def fit(mixture: Mixture, checkpoint: Path, steps: int, pretrained: bool = True)
 def trained_network(checkpoint: Path) -> KdpNet:
     """The running average of the weights, ready for inference."""
     network = KdpNet()
-    network.load_state_dict(_under("average.module.", _read(checkpoint)[1]))
+    network.load_state_dict(_under(_AVERAGE, _read(checkpoint)[1]))
     return network.eval()
+
+
+def save_weights(network: KdpNet, path: Path) -> None:
+    """A small checkpoint, from which one can fine-tune or export but not resume."""
+    tensors = {
+        name: tensor.contiguous() for name, tensor in network.state_dict(prefix=_AVERAGE).items()
+    }
+    save_file(tensors, path, {"format_version": _FORMAT_VERSION, "step": "0"})
 
 
 def _save(
@@ -81,10 +96,15 @@ def _restore(
     path: Path, network: KdpNet, average: AveragedModel, optimiser: torch.optim.Optimizer
 ) -> int:
     step, tensors = _read(path)
+    if not _under("optimiser.", tensors):
+        raise InputError(f"{path}: holds weights only: pass it to --fine-tune")
     network.load_state_dict(_under("network.", tensors))
     average.load_state_dict(_under("average.", tensors))
     state = optimiser.state_dict()
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
+    # A parameter's number counts only those being trained, so the two runs must agree on them.
+    if len({name.split(".")[0] for name in _under("optimiser.", tensors)}) != len(parameters):
+        raise InputError(f"{path}: resume it with the options that began it")
     for index, parameter in enumerate(parameters):
         # The fused optimiser needs each moment in the memory layout of its parameter.
         state["state"][index] = {

@@ -115,6 +115,13 @@ def test_a_labelled_photo_gets_heights_and_its_people_count():
     )
 
 
+def test_class_names_match_however_they_are_typed(tmp_path):
+    save_scene(BOX, tmp_path)
+    about = {"metres_per_pixel": 0.1, "class_names": {"0": " Ground "}}
+    (tmp_path / "scene.json").write_text(json.dumps(about), encoding="utf-8-sig")
+    assert load_scene(tmp_path).class_names == {0: "ground"}
+
+
 def test_a_generated_place_has_everything_and_survives_saving(tmp_path):
     scene = generate_scene(1)
     assert {

@@ -4,6 +4,7 @@ import math
 import numpy as np
 import pytest
 import torch
+from builders import ROOT
 
 from slz_landing.cli.main import main
 from slz_landing.core.config import SegmentationConfig
@@ -66,9 +67,19 @@ def test_training_resumes_and_its_export_computes_the_same(tmp_path, capsys):
     assert "1/2" in capsys.readouterr().err
     assert not torch.equal(*weights)
     assert main(f"export {checkpoint} --out {model}".split()) == 0
+    tuned = tmp_path / "tuned.safetensors"
+    assert (
+        main(f"train {photos} --checkpoint {tuned} --steps 1 --generated 0 --fine-tune".split())
+        == 0
+    )
+    shipped = trained_network(ROOT / "models/kdpnet.weights.safetensors").stage3.kernel
+    assert torch.allclose(trained_network(tuned).stage3.kernel, shipped, atol=1e-3)
     rgb = np.ascontiguousarray(scene.ortho[:160, :224])
     expected = (
-        trained_network(checkpoint)(torch.from_numpy(rgb)[None])[0].softmax(1)[0].detach().numpy()
+        trained_network(tmp_path / "model.weights.safetensors")(torch.from_numpy(rgb)[None])[0]
+        .softmax(1)[0]
+        .detach()
+        .numpy()
     )
     assert Model(SegmentationConfig(model=str(model))).infer(rgb, "classes") == pytest.approx(
         expected, rel=0.03
