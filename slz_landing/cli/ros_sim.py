@@ -1,6 +1,7 @@
 """A landing through the real nodes, over DDS, with the simulated world running in real time."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -28,6 +29,8 @@ Processes = dict[str, "subprocess.Popen[bytes]"]
 
 
 def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
+    # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryFile("w+") as log, rehearsal(trial, log.fileno()) as (node, processes):
         deadline_s = time.monotonic() + _READY_WITHIN_S
         while node.flight.outcome is None:

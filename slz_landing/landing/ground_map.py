@@ -111,9 +111,9 @@ class GroundMap:
         rows, columns = self._corridor(centre_m, centre_m, radius_m)
         return self.layers[:, rows, columns]
 
-    def tops_m(self, start_m: Array, end_m: Array, radius_m: float) -> Array:
-        """The highest point of each mapped cell within `radius_m` of a straight way."""
-        return self.layers[Layer.TOP][self._corridor(start_m, end_m, radius_m)]
+    def along(self, start_m: Array, end_m: Array, radius_m: float, layer: Layer) -> Array:
+        """One layer at each mapped cell within `radius_m` of a straight way."""
+        return self.layers[layer][self._corridor(start_m, end_m, radius_m)]
 
     def highest_m(self, centre_m: Array, radius_m: float) -> float:
         """The highest measured point in a disc; without any, the best guess at the ground."""

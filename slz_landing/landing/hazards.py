@@ -13,7 +13,8 @@ from slz_landing.landing.levels import find_levels
 
 GROUND_BY_COLOUR_ALONE = 0.85
 PERSON_THRESHOLD = 0.4
-_GROUND_WITH_DEPTH = 0.6
+SHARP_M_PER_PX = 0.04
+LIKELY_GROUND = 0.6
 _SURELY_UNPAVED = 0.6
 _PERSON_SIZED_M = 0.5
 # Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
@@ -36,7 +37,8 @@ class Verdict:
         return Verdict(self.clearance_m[window], self.person_distance_m[window], self.doubt[window])
 
 
-def judge(layers: Array, config: Config) -> Verdict:
+def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
+    """With `will_look_closer`, ground that is merely likely passes until it has been seen well."""
     measured = np.isfinite(layers[Layer.ELEVATION])
     good = layers[Layer.REFUSED] == 0
     doubt = np.zeros(good.shape, np.float32)
@@ -48,9 +50,9 @@ def judge(layers: Array, config: Config) -> Verdict:
         doubt += 0.3 * ~measured
     if config.colour.enabled:
         ground = layers[Layer.GROUND]
-        good &= ground >= np.where(
-            measured, np.float32(_GROUND_WITH_DEPTH), np.float32(GROUND_BY_COLOUR_ALONE)
-        )
+        more_to_come = config.depth.enabled or layers[Layer.PIXEL] > SHARP_M_PER_PX
+        backed = measured | (will_look_closer & more_to_come)
+        good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND))
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
         person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
     else:

@@ -1,6 +1,7 @@
 """A close look at one place on the map: how well it is known, and how high the way to it is."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,12 +12,11 @@ from slz_landing.core.sites import Site, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.guidance import stopping_distance_m
-from slz_landing.landing.hazards import Verdict
+from slz_landing.landing.hazards import LIKELY_GROUND, SHARP_M_PER_PX, Verdict
 from slz_landing.landing.layers import Layer
 from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
 from slz_landing.landing.search import LOOKOUT_RADIUS_M
 
-_SHARP_M_PER_PX = 0.04
 _FRESH_S = 3.0
 _LOW_DESCENT_MPS = 0.6
 _KNOWN_SHARE = 0.5
@@ -81,7 +81,7 @@ class Inspector:
 
     def _is_sharp(self, cells: Array) -> bool:
         config = self._config
-        by_colour = cells[Layer.PIXEL].max() <= _SHARP_M_PER_PX
+        by_colour = cells[Layer.PIXEL].max() <= SHARP_M_PER_PX
         by_depth = cells[Layer.SIGMA].max() <= config.confirming_sigma_m
         return bool(
             (by_colour or not config.colour.enabled) and (by_depth or not config.depth.enabled)
@@ -89,15 +89,21 @@ class Inspector:
 
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
         ground, config = self._ground, self._config
+        radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M
+        along = partial(ground.along, ground.vehicle_m, centre_m, radius_m)
         below = ground.around(ground.vehicle_m, LOOKOUT_RADIUS_M)
         if (
             np.isfinite(below[Layer.TOP]) | np.isfinite(below[Layer.CEILING])
         ).mean() > _KNOWN_SHARE:
             # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
             # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
-            radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M
-            tops_m = ground.tops_m(ground.vehicle_m, centre_m, radius_m)
+            tops_m = along(Layer.TOP)
             clear_m = float(np.fmax.reduce(tops_m, initial=-np.inf)) + self._headroom_m()
+        elif (
+            along(Layer.GROUND).min() >= LIKELY_GROUND
+            and along(Layer.PIXEL).max() <= 2 * SHARP_M_PER_PX
+        ):
+            clear_m = least_m
         else:
             clear_m = min(self._highest_flown_m, least_m + _UNMEASURED_HEADROOM_M)
         return max(clear_m, least_m) + float(ground.shift_enu_m[2])

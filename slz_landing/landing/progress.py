@@ -18,6 +18,7 @@ _GEAR_CLOSE_M = 0.12
 _UNDERFOOT_M = 0.5
 _OVER_SITE_M, _OFF_SITE_M = 0.6, 1.6
 _SAME_SITE_M = 3.0
+_SMALL_CLIMB_M = 3.0
 _CLEARLY_SAFER, _CLEARLY_SAFER_S = 0.2, 1.0
 
 Sites = tuple[Site, ...]
@@ -101,10 +102,12 @@ class Progress:
 
     def _reconsider(self, best: Site, at: Bearings) -> Finding:
         assert self.site
-        if (
-            at.height_m <= self._flight.check_height_m
-            or best.risk >= self.site.risk - _CLEARLY_SAFER
-        ):
+        # From higher up a site looks different again, so climbing to a better one may never end.
+        at_hand = (
+            at.height_m > self._flight.check_height_m
+            and best.transit_up_m < at.up_m + _SMALL_CLIMB_M
+        )
+        if not (at_hand and best.risk < self.site.risk - _CLEARLY_SAFER):
             self._content_s = self._now_s
         return self._choose(best) if self._now_s - self._content_s > _CLEARLY_SAFER_S else None
 

@@ -65,7 +65,7 @@ class Selector:
         self._inspector.follow(context.landing)
         if not context.landing or self._search is None:
             self._search = Search(self._config, ground.vehicle_m)
-        corner, verdict = self._judge_seen_part()
+        corner, verdict = self._judge_seen_part(context.landing)
         from_start_m = ranking.distances_m(
             verdict.doubt.shape, ground.cell(self._search.start_m) - corner
         )
@@ -95,12 +95,12 @@ class Selector:
         sites.sort(key=lambda site: ranking.cost(site.risk, self._flight_m(site)))
         return SiteList(stamp_s, ground.view.origin.resets, tuple(sites))
 
-    def _judge_seen_part(self) -> tuple[Array, Verdict]:
+    def _judge_seen_part(self, landing: bool) -> tuple[Array, Verdict]:
         layers = self.ground.layers
         seen = seen_cells(layers) | np.isfinite(layers[Layer.CEILING])
         left, bottom, width, height = cv2.boundingRect(seen.view(np.uint8))
         window = np.s_[bottom : bottom + max(height, 1), left : left + max(width, 1)]
-        verdict = judge(layers[:, window[0], window[1]], self._config)
+        verdict = judge(layers[:, window[0], window[1]], self._config, will_look_closer=landing)
         self.clearance_m[:] = 0.0
         self.clearance_m[window] = verdict.clearance_m
         return np.array([left, bottom]), verdict

@@ -233,6 +233,14 @@ def test_a_list_made_before_the_choice_does_not_lose_the_site():
     assert (bench.commander.phase, bench.commander.site.id) == (Phase.APPROACH, 7)
 
 
+@pytest.mark.parametrize(("transit_up_m", "chosen"), [(6.0, 8), (30.0, 7)])
+def test_a_clearly_safer_site_is_taken_unless_it_means_climbing_again(transit_up_m, chosen):
+    bench = landing(Phase.DESCEND, height_m=20.0)
+    bench.sites = (replace(SITE, id=8, transit_up_m=transit_up_m), replace(SITE, risk=0.5))
+    bench.run(2)
+    assert bench.commander.site.id == chosen
+
+
 def test_the_climb_is_bounded():
     bench = Bench()
     bench.sites = (replace(SITE, transit_up_m=500.0),)

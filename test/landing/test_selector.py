@@ -109,6 +109,14 @@ def test_a_roof_is_vetoed_even_when_the_ground_is_beyond_the_depth_range():
     assert not Hover(DEPTH_ONLY).look((30, 30, 42), terrain(block(30, 30, 6, 30.0)))
 
 
+def test_by_colour_alone_likely_ground_is_worth_a_look_but_is_never_confirmed():
+    hover = Hover(COLOUR_ONLY)
+    assert hover.look((30, 30, 40), meanings=lambda e, n: (0.7, 0.7, 0.0))
+    sites = hover.look((30, 30, 8), meanings=lambda e, n: (0.7, 0.7, 0.0))
+    assert all(math.dist(site.position_enu_m[:2], (30, 30)) > 6 for site in sites)
+    assert all(site.standing is Standing.CANDIDATE for site in sites)
+
+
 def test_paving_that_fills_the_view_is_not_ground_until_something_stands_on_it():
     assert not Hover().look((30, 30, 10), FLAT, paving)
     assert Hover().look((30, 30, 14), YARD, paving)
@@ -189,6 +197,21 @@ def test_the_way_to_a_site_clears_what_stands_between():
     sites = Hover().look((33, 30, 18), wall, lambda e, n: (e > 38, 1.0, 0.0))
     assert sites
     assert all(site.transit_up_m > 12.5 for site in sites)
+
+
+def test_by_colour_alone_only_a_way_over_open_ground_is_flown_low():
+    def transit_up_m(meanings):
+        hover = Hover(COLOUR_ONLY)
+        hover.look((30, 30, 30), meanings=meanings)
+        sites = hover.look((30, 30, 10), meanings=meanings)
+        return next(
+            site.transit_up_m
+            for site in sites
+            if 3 < math.dist(site.position_enu_m[:2], (30, 30)) < 9
+        )
+
+    assert transit_up_m(lawn) == pytest.approx(6, abs=0.5)
+    assert transit_up_m(lambda e, n: (np.hypot(e - 30, n - 30) > 2, 1.0, 0.0)) == pytest.approx(30)
 
 
 def test_the_map_moves_with_an_estimator_reset():
