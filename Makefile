@@ -29,5 +29,5 @@ setup: .venv/.stack .venv/.messages
 	@touch $@
 
 .venv/.tools: dev/tools.txt .venv/.stack .venv/.messages
-	$(PIP) -r dev/tools.txt -e '.[train,bench]'
+	$(PIP) -r dev/tools.txt -e '.[train,tensorrt,bench]'
 	@touch $@

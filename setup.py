@@ -25,7 +25,8 @@ setup(
     install_requires=(Path(__file__).parent / "requirements.txt").read_text().split(),
     extras_require={
         "train": ["torch>=2.4", "onnx", "safetensors", "huggingface_hub"],
-        "bench": ["onnxruntime", "scikit-image"],
+        "tensorrt": ["cuda-bindings", "onnx"],
+        "bench": ["scikit-image"],
     },
     entry_points={
         "console_scripts": [

@@ -18,7 +18,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from slz_landing.recordings.labelled import photo_paths, read_pair
+from slz_landing.recordings.labelled import LabelledPhotos
 from slz_landing.sim.photo import scene_from_photo
 from slz_landing.sim.scene import Scene, save_scene
 from slz_landing.sim.truth import ground_mask
@@ -42,9 +42,10 @@ def offers_a_site(scene: Scene) -> bool:
 
 
 def photo_scenes(folder: Path, seed: int) -> Iterator[tuple[str, Scene]]:
-    photos = photo_paths(folder)
+    labelled = LabelledPhotos(folder)
+    photos = labelled.photos
     for index in np.random.default_rng(seed).permutation(len(photos)):
-        scene = scene_from_photo(*read_pair(photos[index]), PHOTO_M_PER_PX)
+        scene = scene_from_photo(*labelled.read(photos[index]), PHOTO_M_PER_PX)
         if offers_a_site(scene):
             yield photos[index].stem, scene
 

@@ -22,13 +22,15 @@ from slz_landing.px4.telemetry import Telemetry
 Stage = Callable[[Frame], Evidence]
 
 
-def perception_stages(config: Config) -> dict[str, Stage]:
+def perception_stages(
+    config: Config, may_build: Callable[[], bool] = lambda: True
+) -> dict[str, Stage]:
     """The stage for each fitted camera, by the name of its section in the configuration."""
     stages: dict[str, Stage] = {}
     if config.depth.enabled:
         stages["depth"] = DepthAnalyser(config.depth, config.vehicle)
     if config.colour.enabled:
-        stages["colour"] = Segmenter(config.segmentation)
+        stages["colour"] = Segmenter(config.segmentation, may_build)
     return stages
 
 

@@ -1,12 +1,13 @@
 """slz bench: each stage on frames from one simulated descent, beside a stock way to do its work."""
 
 import importlib.util
-import os
 import statistics
+import tempfile
 import time
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -14,10 +15,10 @@ import numpy as np
 
 from slz_landing.cli.output import emit, progress_bar
 from slz_landing.core.camera import Lens, Pinhole
-from slz_landing.core.config import Config
+from slz_landing.core.config import Config, SegmentationConfig
 from slz_landing.core.evidence import Frame
 from slz_landing.landing.commander import TICK_S
-from slz_landing.perception.segmentation.model import Model
+from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.pipeline import Pipeline, warm_up
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.world import FRAME_STEPS, STEP_S, Trial, World
@@ -59,7 +60,7 @@ def run(arguments: Namespace) -> None:
     )
     stack, clock, lens = Pipeline(config), _Clock(), Lens(camera, _DISTORTION)
     warm_up(config, stack.stages)
-    baselines = _baselines(Model(config.segmentation), lens)
+    baselines = _baselines(lens)
     with progress_bar(_FRAMES, "frame") as bar:
         for index in range(_FRAMES):
             clock.frames.append(defaultdict(float))
@@ -108,9 +109,7 @@ def _fly_one_frame(world: World, stack: Pipeline, lens: Lens, clock: _Clock) -> 
     return frames
 
 
-def _baselines(
-    model: Model, lens: Lens
-) -> dict[str, tuple[str, Callable[[dict[str, Frame]], object]]]:
+def _baselines(lens: Lens) -> dict[str, tuple[str, Callable[[dict[str, Frame]], object]]]:
     """For each stage that has a stock equivalent, and whose library is installed."""
     calibration = (lens.camera.matrix, np.array(lens.distortion))
     found: dict[str, tuple[str, Callable[[dict[str, Frame]], object]]] = {
@@ -119,20 +118,8 @@ def _baselines(
             lambda frames: [cv2.undistort(f.pixels, *calibration) for f in frames.values()],
         )
     }
-    if importlib.util.find_spec("onnxruntime"):
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(model.path, options, ["CPUExecutionProvider"])
-        size = (lens.camera.width // 32 * 32, lens.camera.height // 32 * 32)
-        found["segmentation"] = (
-            "the same model on ONNX Runtime, full frame",
-            lambda frames: session.run(
-                ["meanings"], {"rgb": cv2.resize(frames["colour"].pixels, size)[None]}
-            ),
-        )
+    if importlib.util.find_spec("torch"):
+        found["segmentation"] = ("LR-ASPP MobileNetV3, on the same runtime", _peer_network())
     if importlib.util.find_spec("skimage"):
         from skimage.segmentation import quickshift
 
@@ -146,3 +133,17 @@ def _baselines(
             ),
         )
     return found
+
+
+def _peer_network() -> Callable[[dict[str, Frame]], object]:
+    """Untrained, which makes no difference to its speed."""
+    from slz_landing.training.checkpoints import Checkpoint
+    from slz_landing.training.export import export
+    from slz_landing.training.recipe import Recipe
+
+    recipe = Recipe(network="lraspp")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "lraspp.onnx")
+        export(Checkpoint.of_weights(recipe, recipe.build()), path)
+        segmenter = Segmenter(SegmentationConfig(model=str(path)))
+    return lambda frames: segmenter(frames["colour"])

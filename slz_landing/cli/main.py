@@ -97,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--width", type=_within(int, 160, 4096), default=640, metavar="PX", help="of a 4:3 frame")
     add("--seed", type=seed, default=0, metavar="N", help="which generated place")
 
-    add = command("train", "Train KDP-Net; run it again to resume")
+    add = command("train", "Train a segmentation network; run it again to resume")
     add(
         "data",
         nargs="*",
@@ -116,9 +116,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--fine-tune", nargs="?", const="", metavar="WEIGHTS", help="default: the shipped ones")
     add("--from-scratch", action="store_true", help="do not download ImageNet weights")
+    add("--network", metavar="NAME", help="kdpnet (default), lraspp, unet-1, unet-2 or unet-3")
+    add(
+        "--without",
+        action="append",
+        default=[],
+        metavar="PART",
+        help="kdp, bilateral, edge-loss, focal-loss, height-weights or ground-loss; repeatable",
+    )
+    add("--crop", type=_within(int, 128, 1024), default=256, metavar="PX", help="a multiple of 32")
+    add("--batch", type=_within(int, 1, 512), default=12, metavar="N", help="crops in a step")
 
     add = command("export", "Write a checkpoint as an ONNX model")
     add("checkpoint", type=Path, metavar="CHECKPOINT")
+    add("--calibrate", nargs="+", type=Path, metavar="FOLDER", help="data as for slz train")
+    add("--crops", type=views, default=400, metavar="N", help="how many to calibrate on")
     add("--out", type=Path, required=True, metavar="FILE")
 
     add = command("train-depth", "Train the depth stage's accessibility network")
@@ -131,6 +143,7 @@ def _parser() -> argparse.ArgumentParser:
     add("data", nargs="+", type=Path, metavar="FOLDER")
     add("--model", default="", metavar="FILE", help=model)
     add("--depth", action="store_true", help="score the depth stage, not segmentation")
+    add("--one-scale", action="store_true", help="leave out the scores from 2 and 4 times as high")
     add("--views", type=views, default=40, metavar="N", help="with --depth: views of each scene")
     add("--seed", type=seed, default=0, metavar="N", help="with --depth: which views")
     return parser

@@ -6,7 +6,7 @@ import numpy as np
 
 from slz_landing.cli.output import emit, output_paths, progress_bar
 from slz_landing.core.config import SegmentationConfig
-from slz_landing.landing.hazards import accepted_by_colour
+from slz_landing.landing.hazards import accepted_by_colour, with_people_marked
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import read_rgb, write_picture
 
@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> None:
         for image, (classes_path, safe_path) in outputs.items():
             classes, meanings = segmenter.photo(read_rgb(image), arguments.metres_per_pixel)
             safe = accepted_by_colour(meanings)
-            write_picture(classes_path, classes)
+            write_picture(classes_path, with_people_marked(classes, meanings))
             write_picture(safe_path, safe.astype(np.uint8) * 255)
             emit(
                 arguments, None, f"{image}: {safe.mean():.0%} is ground that a flight would accept"

@@ -113,6 +113,9 @@ class FlightConfig(_Section):
 
 class SegmentationConfig(_Section):
     model: str = Field(default="", description="Path of an ONNX model; empty for the shipped one")
+    runtime: Literal["auto", "tensorrt", "cpu"] = Field(
+        default="auto", description="With auto: TensorRT if it works, else the CPU with a warning"
+    )
     threads: int = _number(1, 1, 16, "CPU threads for inference")
 
 

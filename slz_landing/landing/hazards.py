@@ -8,6 +8,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
+from slz_landing.core.surfaces import Surface
 from slz_landing.landing.layers import CELL_M, Layer
 from slz_landing.landing.levels import find_levels
 
@@ -67,6 +68,12 @@ def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
 def accepted_by_colour(meanings: Array) -> Array:
     """For (H, W, 3) meanings: the pixels that a flight with no depth camera would accept."""
     return meanings[..., 0] >= GROUND_BY_COLOUR_ALONE
+
+
+def with_people_marked(classes: Array, meanings: Array) -> Array:
+    """`classes`, with a person wherever a flight would keep away as from one."""
+    suspected = (meanings[..., 2] >= PERSON_THRESHOLD) & (classes != Surface.DOG)
+    return np.where(suspected, np.uint8(Surface.PERSON), classes)
 
 
 def _distance_m(free: Array) -> Array:

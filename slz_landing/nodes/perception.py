@@ -8,6 +8,7 @@ import cv2
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
+from slz_landing.nodes import px4_link
 from slz_landing.nodes.base import run_process
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.selector import SelectorNode
@@ -26,15 +27,18 @@ def _spinner(*nodes: Node) -> Callable[[], None]:
 def _run(stop: threading.Event) -> None:
     cv2.setNumThreads(1)
     ingest, selector = IngestNode(), SelectorNode()
-    stages = perception_stages(ingest.config)
+    stages = perception_stages(ingest.config, lambda: not px4_link.is_armed(ingest))
     warm_up(ingest.config, stages)
     nodes = [
         StageNode(name, stage, ingest.feeds[name], selector.inbox) for name, stage in stages.items()
     ]
     for node, stage in zip(nodes, stages.values(), strict=True):
-        node.get_logger().info(
-            f"ready: {stage.model.description}" if isinstance(stage, Segmenter) else "ready"
-        )
+        if not isinstance(stage, Segmenter):
+            node.get_logger().info("ready")
+        elif stage.model.fallback:
+            node.get_logger().warning(f"ready: {stage.model.description}")
+        else:
+            node.get_logger().info(f"ready: {stage.model.description}")
 
     def repeat(job: Callable[[], None]) -> None:
         try:

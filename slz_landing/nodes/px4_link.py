@@ -1,10 +1,12 @@
 """PX4's topics, through whichever px4_msgs is installed."""
 
 import math
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+import rclpy
 from px4_msgs import msg as px4_msgs
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
@@ -12,8 +14,10 @@ from sensor_msgs.msg import Range
 
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.messages import STREAM, seconds
-from slz_landing.px4.protocol import Message, topic
+from slz_landing.px4.protocol import ARMED, Message, topic
 from slz_landing.px4.telemetry import Telemetry
+
+_ANSWER_S = 4.0
 
 
 def _type_and_topic(namespace: str, kind: str) -> tuple[Any, str]:
@@ -26,6 +30,18 @@ def subscribe(
 ) -> None:
     for kind in kinds:
         node.create_subscription(*_type_and_topic(namespace, kind), partial(receive, kind), STREAM)
+
+
+def is_armed(node: ConfiguredNode) -> bool:
+    """Waits for PX4's word, on a node that nothing spins yet. Silence means that it is not."""
+    heard: list[Any] = []
+    kind, name = _type_and_topic(node.config.px4.namespace, "VehicleStatus")
+    subscription = node.create_subscription(kind, name, heard.append, STREAM)
+    deadline_s = time.monotonic() + _ANSWER_S
+    while not heard and time.monotonic() < deadline_s:
+        rclpy.spin_once(node, timeout_sec=0.1)
+    node.destroy_subscription(subscription)
+    return any(status.arming_state == ARMED for status in heard)
 
 
 class Sender:

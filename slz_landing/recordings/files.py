@@ -12,6 +12,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.images import depth_in_metres
 
+PICTURE_ENDINGS = {".jpg", ".jpeg", ".png", ".tif", ".tiff"}
 _MIN_SIDE_PX, _MAX_DEPTH_PIXELS = 16, 64_000_000
 
 
@@ -21,6 +22,12 @@ def read_raster(path: Path) -> Array:
     if raster.ndim != 2:
         raise InputError(f"{path}: has {raster.shape[2]} channels where one is expected")
     return raster
+
+
+def read_mask(path: Path) -> Array:
+    """(H, W) numbers as stored, or (H, W, 3) colours."""
+    mask = np.asarray(_open(path))
+    return mask if mask.ndim == 2 else mask[..., :3] if mask.shape[2] > 2 else mask[..., 0]
 
 
 def read_depth(path: Path) -> Array:
@@ -52,6 +59,14 @@ def read_rgb(path: Path) -> Array:
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     return np.array(picture.convert("RGB"))
+
+
+def shrunk(picture: Array, width_px: int) -> Array:
+    """No wider than `width_px`."""
+    if picture.shape[1] <= width_px:
+        return picture
+    size = (width_px, max(round(picture.shape[0] * width_px / picture.shape[1]), 1))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
 def write_picture(path: Path, picture: Array) -> None:

@@ -1,6 +1,7 @@
 """Colour frames to semantic evidence, at a scale that the network knows."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -9,20 +10,21 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import SegmentationConfig
 from slz_landing.core.evidence import Frame, SemanticEvidence
-from slz_landing.perception.segmentation.model import SIDE_MULTIPLE_PX, Model
+from slz_landing.perception.segmentation.facts import MIN_SIDE_PX, SIDE_MULTIPLE_PX
+from slz_landing.perception.segmentation.model import Model
 
-_FLIGHT_PIXELS = 640 * 480
 _PHOTO_PIXELS = 2048 * 1536
-_MIN_SIDE_PX = 64
 
 
 class Segmenter:
-    def __init__(self, config: SegmentationConfig) -> None:
-        self.model = Model(config)
+    def __init__(
+        self, config: SegmentationConfig, may_build: Callable[[], bool] = lambda: True
+    ) -> None:
+        self.model = Model(config, may_build)
 
     def __call__(self, frame: Frame) -> SemanticEvidence:
         view = frame.view
-        rgb = self._resampled(frame.pixels, view.metres_per_pixel, _FLIGHT_PIXELS)
+        rgb = self._resampled(frame.pixels, view.metres_per_pixel, self.model.facts.frame_pixels)
         meanings = self.model.infer(rgb, "meanings")
         camera = view.camera.resized(meanings.shape[2], meanings.shape[1])
         metres_per_pixel = view.metres_per_pixel * view.camera.width / rgb.shape[1]
@@ -53,7 +55,7 @@ class Segmenter:
             zoom = metres_per_pixel / min(max(metres_per_pixel, finest), coarsest)
         zoom = min(zoom, math.sqrt(max_pixels / (height * width)))
         size = [
-            max(round(side * zoom / SIDE_MULTIPLE_PX) * SIDE_MULTIPLE_PX, _MIN_SIDE_PX)
+            max(round(side * zoom / SIDE_MULTIPLE_PX) * SIDE_MULTIPLE_PX, MIN_SIDE_PX)
             for side in (width, height)
         ]
         # Halving by area is quick and exact; what remains is too mild to alias.

@@ -5,19 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from slz_landing.core.surfaces import Surface
-from slz_landing.training.backbone import Backbone, conv
-
-_IMAGENET_MEAN, _IMAGENET_STD = 255 * torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])
-
-
-def _layer(inputs: int, outputs: int, size: int = 1, stride: int = 1, groups: int = 1) -> nn.Module:
-    return nn.Sequential(
-        conv(inputs, outputs, size, stride, groups), nn.BatchNorm2d(outputs), nn.ReLU()
-    )
-
-
-def upsampled(x: Tensor, factor: int) -> Tensor:
-    return functional.interpolate(x, scale_factor=factor, mode="bilinear")
+from slz_landing.training.networks.backbone import Backbone
+from slz_landing.training.networks.layers import Network, conv, layer, upsampled
 
 
 class PartialConv(nn.Module):
@@ -70,37 +59,44 @@ class CoordinateAttention(nn.Module):
         return x * rows * columns
 
 
-class KdpNet(nn.Module):
-    """Takes (N, H, W, 3) RGB of 0 to 255, with sides that are multiples of 32."""
+class KdpNet(Network):
+    """Without `kdp` its blocks are plain 3x3 convolutions; without `bilateral` scales are added."""
 
-    mean: Tensor
-    std: Tensor
+    stride = 4
 
-    def __init__(self) -> None:
+    def __init__(self, kdp: bool = True, bilateral: bool = True) -> None:
         super().__init__()
-        classes, (quarter, eighth, sixteenth) = len(Surface), Backbone.channels
-        self.register_buffer("mean", _IMAGENET_MEAN.view(1, 3, 1, 1).clone(), persistent=False)
-        self.register_buffer("std", _IMAGENET_STD.view(1, 3, 1, 1).clone(), persistent=False)
-        self.backbone = Backbone()
-        self.stage3 = KdpBlock(sixteenth)
-        down = [_layer(sixteenth, sixteenth, 3, 2, sixteenth), _layer(sixteenth, 160)]
-        self.stage4 = nn.Sequential(*down, KdpBlock(160), KdpBlock(160))
-        self.narrow3, self.narrow4 = _layer(sixteenth, 56), _layer(160, 48)
-        fused = eighth + 56 + 48
-        self.fuse = nn.Sequential(CoordinateAttention(fused), _layer(fused, 64))
-        self.attend = CoordinateAttention(64)
-        self.head = _layer(64, 32, 3)
-        self.detail = _layer(quarter, 32)
-        self.classify = nn.Sequential(_layer(32, 32, 3, groups=32), nn.Conv2d(32, classes, 1))
-        self.auxiliary = nn.Sequential(_layer(fused, 32), nn.Conv2d(32, classes, 1))
+        self.backbone, self.bilateral = Backbone(), bilateral
+        classes, (quarter, eighth, sixteenth) = len(Surface), self.backbone.channels
+        block = KdpBlock if kdp else lambda width: layer(width, width, 3)
+        self.stage3 = block(sixteenth)
+        down = [layer(sixteenth, sixteenth, 3, 2, sixteenth), layer(sixteenth, 160)]
+        self.stage4 = nn.Sequential(*down, block(160), block(160))
+        widths = (56, 48) if bilateral else (eighth, eighth)
+        self.narrow3, self.narrow4 = layer(sixteenth, widths[0]), layer(160, widths[1])
+        if bilateral:
+            fused = eighth + sum(widths)
+            self.fuse = nn.Sequential(CoordinateAttention(fused), layer(fused, 64))
+            self.attend = CoordinateAttention(64)
+        self.head = layer(64 if bilateral else eighth, 32, 3)
+        self.detail = layer(quarter, 32)
+        self.classify = nn.Sequential(layer(32, 32, 3, groups=32), nn.Conv2d(32, classes, 1))
+        if bilateral:
+            self.auxiliary = nn.Sequential(layer(fused, 32), nn.Conv2d(32, classes, 1))
 
-    def forward(self, rgb: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of the attention path at 1/4, and of the auxiliary path at 1/8."""
-        f1, f2, f3 = self.backbone((rgb.permute(0, 3, 1, 2).float() - self.mean) / self.std)
+    def classifiers(self) -> list[nn.Module]:
+        return [self.classify[-1]]
+
+    def logits(self, image: Tensor) -> tuple[Tensor, Tensor | None]:
+        """Of the attention path at 1/4, and of the auxiliary path at 1/8."""
+        f1, f2, f3 = self.backbone(image)
         f3 = self.stage3(f3)
         f4 = self.stage4(f3)
         scales = [f2, upsampled(self.narrow3(f3), 2), upsampled(self.narrow4(f4), 4)]
-        stacked = torch.cat(scales, dim=1)
-        fused = self.fuse(stacked)
-        coarse = self.head(fused + self.attend(fused))
-        return self.classify(upsampled(coarse, 2) + self.detail(f1)), self.auxiliary(stacked)
+        if self.bilateral:
+            stacked = torch.cat(scales, dim=1)
+            fused = self.fuse(stacked)
+            fused, auxiliary = fused + self.attend(fused), self.auxiliary(stacked)
+        else:
+            fused, auxiliary = scales[0] + scales[1] + scales[2], None
+        return self.classify(upsampled(self.head(fused), 2) + self.detail(f1)), auxiliary

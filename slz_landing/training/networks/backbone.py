@@ -1,10 +1,13 @@
-"""MobileNetV3-Large down to 1/16, with the parameter names of timm's ImageNet weights."""
+"""MobileNetV3-Large at a stride of 16, with the parameter names of timm's ImageNet weights."""
 
-import torch
+from collections import OrderedDict
+
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
+
+from slz_landing.training.networks.layers import conv
 
 _PRETRAINED = "timm/mobilenetv3_large_100.ra_in1k"
 
@@ -16,27 +19,15 @@ _STAGES = (
         nn.Hardswish,
         ((3, 240, 80, 2, 0), (3, 200, 80, 1, 0), (3, 184, 80, 1, 0), (3, 184, 80, 1, 0)),
     ),
-    (nn.Hardswish, ((3, 480, 112, 1, 120),)),
+    (nn.Hardswish, ((3, 480, 112, 1, 120), (3, 672, 112, 1, 168))),
+    (nn.Hardswish, ((5, 672, 160, 1, 168), (5, 960, 160, 1, 240), (5, 960, 160, 1, 240))),
 )
 
 
-def conv(inputs: int, outputs: int, size: int = 1, stride: int = 1, groups: int = 1) -> nn.Conv2d:
-    kind = Float32Conv if groups > 1 and (size > 3 or stride > 1) else nn.Conv2d
-    return kind(inputs, outputs, size, stride, size // 2, groups=groups, bias=False)
-
-
-class Float32Conv(nn.Conv2d):
-    """Stays out of bfloat16, in which wide or strided depthwise kernels train slowly on CPUs."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        with torch.autocast(x.device.type, enabled=False):
-            return super().forward(x.float()).to(x.dtype)
-
-
 class Backbone(nn.Module):
-    channels = (24, 40, 112)
+    """Unless `whole`, it ends after its first block of 112 channels."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole: bool = False) -> None:
         super().__init__()
         self.conv_stem, self.bn1 = conv(3, 16, 3, 2), nn.BatchNorm2d(16)
         self.blocks = nn.ModuleList([nn.Sequential(_Separable(16))])
@@ -44,16 +35,27 @@ class Backbone(nn.Module):
         for activation, blocks in _STAGES:
             stage = nn.Sequential()
             for size, hidden, outputs, stride, gate in blocks:
-                stage.append(_Inverted(width, hidden, outputs, size, stride, gate, activation()))
-                width = outputs
+                if whole or width < 112:
+                    block = _Inverted(width, hidden, outputs, size, stride, gate, activation())
+                    stage.append(block)
+                    width = outputs
             self.blocks.append(stage)
+        if whole:
+            for layer in self.blocks[5].modules():
+                if isinstance(layer, nn.Conv2d) and layer.groups > 1:
+                    layer.dilation, layer.padding = (2, 2), (4, 4)
+            last = OrderedDict(conv=conv(width, 960), bn1=nn.BatchNorm2d(960), act=nn.Hardswish())
+            self.blocks.append(nn.Sequential(nn.Sequential(last)))
+        self.channels = (24, 40, 960 if whole else width)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Features at 1/4, 1/8 and 1/16."""
         half = self.blocks[0](functional.hardswish(self.bn1(self.conv_stem(image))))
         quarter = self.blocks[1](half)
-        eighth = self.blocks[2](quarter)
-        return quarter, eighth, self.blocks[4](self.blocks[3](eighth))
+        deepest = eighth = self.blocks[2](quarter)
+        for stage in self.blocks[3:]:
+            deepest = stage(deepest)
+        return quarter, eighth, deepest
 
     def freeze_early_layers(self) -> None:
         """Fix the layers at half resolution: edges and colours, and a third of a step's time."""
