@@ -7,6 +7,7 @@ DATA holds `scenes/` and `segmentation/sdd/val/`. Each landing starts over a haz
 
 import argparse
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,17 @@ from slz_landing.sim.truth import ground_mask
 PLACES = ("us_brighton_park", "fr_village_870", "mx_flat_roofs_large")
 PHOTO_M_PER_PX = 0.03
 SAFE_DISC_M, PERSON_M = 1.5, 2.0
+COLUMNS = (
+    "Ground",
+    "Landings",
+    "Safe",
+    "Unsafe",
+    "Did not land",
+    "Harm",
+    "Median time",
+    "Median drift",
+    "Miss: median, 95th percentile",
+)
 Result = dict[str, Any]
 
 
@@ -65,6 +77,8 @@ def row(name: str, results: list[Result]) -> str:
     safe, harm = (sum(result[key] for result in results) for key in ("safe", "harm"))
     unsafe = sum(bool(result["unsafe_because"]) for result in results)
     seconds = statistics.median(result["seconds"] for result in results)
+    misses_m = [math.dist(r["touchdown"], r["target"]) for r in results if r["touchdown"]]
+    drifts_m = [result["drift_m"] for result in results if result["touchdown"]]
     cells = (
         name,
         len(results),
@@ -73,6 +87,8 @@ def row(name: str, results: list[Result]) -> str:
         len(results) - safe - unsafe,
         harm,
         f"{seconds:.0f} s",
+        f"{statistics.median(drifts_m or [math.nan]):.1f} m",
+        "{:.3f} m, {:.3f} m".format(*np.percentile(misses_m or [math.nan], (50, 95))),
     )
     return "| " + " | ".join(map(str, cells)) + " |"
 
@@ -94,8 +110,7 @@ def main() -> None:
             save_scene(scene, Path(folder, name))
             over_photos += fly(Path(folder, name), seed + run, 1, options)
     results["All"] = [result for group in results.values() for result in group]
-    print("| Ground | Landings | Safe | Unsafe | Did not land | Harm | Median time |")
-    print("|---" * 7 + "|")
+    print("| " + " | ".join(COLUMNS) + " |\n" + "|---" * len(COLUMNS) + "|")
     for name, group in results.items():
         print(row(name, group))
 

@@ -8,41 +8,50 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Lens, Pinhole, View
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
-from slz_landing.core.evidence import Evidence, Frame
+from slz_landing.core.evidence import Evidence, Frame, MotionEvidence
 from slz_landing.core.sites import Context
 from slz_landing.landing.commander import Commander
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.ingest import Ingest
+from slz_landing.perception.motion.stage import MotionEstimator
+from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.px4.offboard import encode
 from slz_landing.px4.protocol import Message
 from slz_landing.px4.telemetry import Telemetry
+from slz_landing.px4.vision import external_vision
 
-Stage = Callable[[Frame], Evidence]
+Stage = Callable[[Frame], Evidence | None]
+CAMERA_OF = {"depth": "depth", "motion": "colour", "segmentation": "colour", "roughness": "colour"}
 
 
 def perception_stages(
     config: Config, may_build: Callable[[], bool] = lambda: True
 ) -> dict[str, Stage]:
-    """The stage for each fitted camera, by the name of its section in the configuration."""
+    """Those that the configuration calls for, under their names in CAMERA_OF."""
     stages: dict[str, Stage] = {}
     if config.depth.enabled:
         stages["depth"] = DepthAnalyser(config.depth, config.vehicle)
     if config.colour.enabled:
-        stages["colour"] = Segmenter(config.segmentation, may_build)
+        if config.motion.enabled:
+            stages["motion"] = MotionEstimator()
+        stages["segmentation"] = Segmenter(config.segmentation, may_build)
+        if config.roughness.parallax or config.roughness.textons:
+            stages["roughness"] = RoughnessEstimator(config.roughness)
     return stages
 
 
 def warm_up(config: Config, stages: dict[str, Stage]) -> None:
-    """Run everything once on a blank floor, so that nothing is compiled in flight."""
+    """Run what must be compiled once on a blank floor, so that nothing is compiled in flight."""
     view, selector = View.level(Pinhole.from_hfov(128, 96, 90.0), 5.0), Selector(config)
     blanks: dict[str, Array] = {
-        "colour": np.zeros((96, 128, 3), np.uint8),
         "depth": np.full((96, 128), 5.0, np.float32),
+        "segmentation": np.zeros((96, 128, 3), np.uint8),
     }
-    for camera, stage in stages.items():
-        selector.add(stage(Frame(view, blanks[camera])))
+    for name, blank in blanks.items():
+        if name in stages and (evidence := stages[name](Frame(view, blank))):
+            selector.add(evidence)
     selector.select(Context())
 
 
@@ -59,16 +68,25 @@ class Pipeline:
         self.refusals: dict[str, str] = {}
         """Why each camera's latest picture was of no use, if it was not."""
         self._config = config
+        self._for_px4: list[Message] = []
 
     def receive_picture(self, camera: str, stamp_s: float, pixels: Array, lens: Lens) -> None:
         try:
-            self.selector.add(
-                self.stages[camera](self.ingests[camera].frame(stamp_s, pixels, lens))
-            )
+            frame = self.ingests[camera].frame(stamp_s, pixels, lens, self.commander.context)
+            for name, stage in self.stages.items():
+                if CAMERA_OF[name] == camera and (evidence := stage(frame)):
+                    self.receive(evidence)
         except InputError as refusal:
             self.refusals[camera] = str(refusal)
         else:
             self.refusals.pop(camera, None)
+
+    def receive(self, evidence: Evidence) -> None:
+        self.selector.add(evidence)
+        if isinstance(evidence, MotionEvidence):
+            self.commander.receive_drift(evidence.drift)
+            if self._config.px4.external_vision:
+                self._for_px4 += external_vision(evidence.motion)
 
     def trigger(self, now_s: float) -> str | None:
         return self.commander.trigger(self.telemetry.autopilot(now_s), now_s)
@@ -80,4 +98,5 @@ class Pipeline:
     def command(self, now_s: float) -> list[Message]:
         """One tick of the commander: the messages for PX4."""
         orders = self.commander.step(self.telemetry.autopilot(now_s), now_s)
-        return encode(orders, self._config.px4.system_id)
+        waiting, self._for_px4 = self._for_px4, []
+        return waiting + encode(orders, self._config.px4.system_id)

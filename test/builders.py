@@ -12,6 +12,7 @@ from slz_landing.core.config import Config
 from slz_landing.core.evidence import Frame
 from slz_landing.core.frames import rotation
 from slz_landing.core.vehicle import Origin, Pose
+from slz_landing.sim.noise import smooth_noise
 from slz_landing.sim.render import Renderer
 from slz_landing.sim.scene import Scene
 
@@ -69,3 +70,14 @@ def read_trace(shared, name):
     lines = (shared / "px4/traces" / f"{name}.jsonl").read_text().splitlines()
     rows = [{key: restore(value) for key, value in json.loads(line).items()} for line in lines]
     return [row | {"topic": str(row["topic"]).split("/")[-1]} for row in rows]
+
+
+def blotches(seed, side_px=1200, colour=(90, 130, 70), contrast=25):
+    """An orthophoto with detail at every scale."""
+    rng = np.random.default_rng(seed)
+    shade = sum(smooth_noise(rng, (side_px,) * 2, size) for size in (2, 5, 14)) / 1.5
+    return np.clip(np.array(colour) + contrast * shade[..., None], 0, 255).astype(np.uint8)
+
+
+def painted(height_of, ortho, cell_m=0.05):
+    return replace(terrain(height_of, len(ortho) * cell_m, cell_m), ortho=ortho)

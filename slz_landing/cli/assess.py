@@ -10,9 +10,10 @@ from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
 from slz_landing.core.sites import Context, Site
 from slz_landing.landing.selector import Selector
+from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.depth.still import LIDAR
 from slz_landing.perception.ingest import check_depth
-from slz_landing.pipeline import perception_stages
+from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import read_depth, read_rgb, write_picture
 from slz_landing.report.overlay import site_overlay
 
@@ -37,8 +38,11 @@ def run(arguments: Namespace) -> None:
     if "depth" in pictures:
         check_depth(pictures["depth"], arguments.height, config.depth)
     selector = Selector(config)
-    for name, stage in perception_stages(config).items():
-        selector.add(stage(Frame(views[name], pictures[name])))
+    if "depth" in pictures:
+        selector.add(
+            DepthAnalyser(config.depth, config.vehicle)(Frame(views["depth"], pictures["depth"]))
+        )
+    selector.add(Segmenter(config.segmentation)(Frame(views["colour"], pictures["colour"])))
     listed = selector.select(Context())
     sites = sorted(listed.sites if listed else (), key=lambda site: site.risk)
     records = [_record(site, views["colour"]) for site in sites]

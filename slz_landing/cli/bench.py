@@ -19,7 +19,7 @@ from slz_landing.core.config import Config, SegmentationConfig
 from slz_landing.core.evidence import Frame
 from slz_landing.landing.commander import TICK_S
 from slz_landing.perception.segmentation.stage import Segmenter
-from slz_landing.pipeline import Pipeline, warm_up
+from slz_landing.pipeline import CAMERA_OF, Pipeline, warm_up
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.world import FRAME_STEPS, STEP_S, Trial, World
 
@@ -27,7 +27,6 @@ _FRAMES = 60
 _START_ENH_M = np.array([36.0, 36.0, 19.0])
 # Slight enough not to spoil the flight; undoing it costs what any distortion does.
 _DISTORTION = (1e-3, 0.0, 0.0, 0.0, 0.0)
-_STAGES = {"colour": "segmentation", "depth": "depth"}
 _BASELINE_EVERY = 20
 
 
@@ -66,11 +65,11 @@ def run(arguments: Namespace) -> None:
             clock.frames.append(defaultdict(float))
             frames = _fly_one_frame(world, stack, lens, clock)
             if index % _BASELINE_EVERY == 1:
-                for name, work in baselines.values():
+                for name, work in dict(baselines.values()).items():
                     work(frames)
                     clock.timed(name, work, frames)
             bar.update()
-    stages = ("ingest", *_STAGES.values(), "map", "selector", "commander")
+    stages = ("ingest", *stack.stages, "map", "selector", "commander")
     emit(
         arguments,
         None,
@@ -94,13 +93,12 @@ def _fly_one_frame(world: World, stack: Pipeline, lens: Lens, clock: _Clock) -> 
     for step in range(FRAME_STEPS):
         readings = world.step()
         clock.timed("commander", readings.feed, stack.telemetry, world.now_s)
-        for name, stamp_s, pixels in readings.pictures:
-            frames[name] = clock.timed("ingest", stack.ingests[name].frame, stamp_s, pixels, lens)
-            clock.timed(
-                "map",
-                stack.selector.add,
-                clock.timed(_STAGES[name], stack.stages[name], frames[name]),
-            )
+        for camera, stamp_s, pixels in readings.pictures:
+            ingest, context = stack.ingests[camera], stack.commander.context
+            frames[camera] = clock.timed("ingest", ingest.frame, stamp_s, pixels, lens, context)
+            for name in (name for name in stack.stages if CAMERA_OF[name] == camera):
+                if evidence := clock.timed(name, stack.stages[name], frames[camera]):
+                    clock.timed("map", stack.receive, evidence)
         if step % round(TICK_S / STEP_S):
             stack.trigger(world.now_s)
             clock.timed("selector", stack.select)
@@ -118,6 +116,8 @@ def _baselines(lens: Lens) -> dict[str, tuple[str, Callable[[dict[str, Frame]], 
             lambda frames: [cv2.undistort(f.pixels, *calibration) for f in frames.values()],
         )
     }
+    found["motion"] = ("one full-frame Farnebäck call", _stock_flow)
+    found["roughness"] = found["motion"]
     if importlib.util.find_spec("torch"):
         found["segmentation"] = ("LR-ASPP MobileNetV3, on the same runtime", _peer_network())
     if importlib.util.find_spec("skimage"):
@@ -133,6 +133,12 @@ def _baselines(lens: Lens) -> dict[str, tuple[str, Callable[[dict[str, Frame]], 
             ),
         )
     return found
+
+
+def _stock_flow(frames: dict[str, Frame]) -> object:
+    """With the settings of OpenCV's own example."""
+    grey = cv2.cvtColor(frames["colour"].pixels, cv2.COLOR_RGB2GRAY)
+    return cv2.calcOpticalFlowFarneback(grey, np.roll(grey, 3, 1), None, 0.5, 3, 15, 3, 5, 1.2, 0)
 
 
 def _peer_network() -> Callable[[dict[str, Frame]], object]:

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -41,6 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     add = command("sim", "Fly closed-loop landings in the simulator")
     add("scene", nargs="?", type=Path, metavar="SCENE", help="a scene folder (default: generated)")
     add("--start", metavar="E,N,H", help="metres; H is above the surface (default: over a hazard)")
+    add(
+        "--height",
+        type=_within(float, 2, 150),
+        metavar="M",
+        help="of a start over a hazard (default: 15 to 30)",
+    )
     add(
         "--sensors",
         metavar="rgb,depth",
@@ -92,6 +99,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--hfov", type=hfov, required=True, metavar="DEG", help="field of view across")
     add("--out", type=Path, required=True, metavar="DIR")
     add("--model", default="", metavar="FILE", help=model)
+
+    add = command("track", "Follow a downward camera's position and velocity through its frames")
+    add("folder", type=Path, metavar="FOLDER", help="the frames, and flight.csv")
+    add("--hfov", type=hfov, required=True, metavar="DEG", help="field of view across")
+
+    add = command(
+        "roughness", "Learn roughness from a survey of a scene, then judge spots in hover"
+    )
+    add("scene", type=Path, metavar="SCENE")
+    add("--at", action="append", required=True, metavar="E,N", help="a spot; repeatable")
+    add("--load", type=Path, metavar="FILE", help="what was learned before, in place of a survey")
+    add("--save", type=Path, metavar="FILE", help="write what was learned")
 
     add = command("bench", "Time each stage beside its baseline")
     add("--width", type=_within(int, 160, 4096), default=640, metavar="PX", help="of a 4:3 frame")
@@ -157,7 +176,7 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] if argv is None else argv
     # argparse would take the value in `--start -5,3,20` for an option.
-    words = "\0".join(words).replace("--start\0", "--start=").split("\0") if words else []
+    words = re.sub("--(start|at)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
         name = arguments.command + ("_depth" if getattr(arguments, "depth", False) else "")

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from slz_landing.cli.output import emit, progress_bar
+from slz_landing.cli.places import parse_place
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
@@ -26,7 +27,6 @@ from slz_landing.sim.world import Trial
 
 _DEFAULT_HEIGHTS_M = (15.0, 30.0)
 _HEIGHT_LIMITS_M = (2.0, 150.0)
-_MAX_DISTANCE_M = 100_000.0
 
 
 def run(arguments: Namespace) -> None:
@@ -53,7 +53,10 @@ def run(arguments: Namespace) -> None:
             start = (
                 start_m
                 if start_m is not None
-                else np.append(referee.point_over_hazard_m(rng), rng.uniform(*_DEFAULT_HEIGHTS_M))
+                else np.append(
+                    referee.point_over_hazard_m(rng),
+                    arguments.height or rng.uniform(*_DEFAULT_HEIGHTS_M),
+                )
             )
             flight = fly(Trial(referee.scene, config, start, seed, faults), show)
             results.append(flight.result(referee))
@@ -71,15 +74,10 @@ def run(arguments: Namespace) -> None:
 def _start_m(text: str | None) -> Array | None:
     if text is None:
         return None
-    try:
-        east, north, height = map(float, text.split(","))
-    except ValueError:
-        raise InputError(f"--start takes three numbers, E,N,H, not '{text}'") from None
-    if not (abs(east) <= _MAX_DISTANCE_M and abs(north) <= _MAX_DISTANCE_M):
-        raise InputError(f"--start: E and N must be within {_MAX_DISTANCE_M:.0f} m")
-    if not _HEIGHT_LIMITS_M[0] <= height <= _HEIGHT_LIMITS_M[1]:
+    start_m = parse_place("--start", "E,N,H", text)
+    if not _HEIGHT_LIMITS_M[0] <= start_m[2] <= _HEIGHT_LIMITS_M[1]:
         raise InputError("--start: H must be from {:g} to {:g} m".format(*_HEIGHT_LIMITS_M))
-    return np.array([east, north, height])
+    return start_m
 
 
 def _faults(names: list[str]) -> tuple[Fault, ...]:

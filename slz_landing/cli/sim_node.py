@@ -76,7 +76,7 @@ class SimNode(Node):
         self.waiting_for = status.waiting_for
         if self.flight.began_s is None and status.phase is not Phase.IDLE:
             self.flight.begin()
-        self.flight.watch(status.phase, status.reason, status.site_enu_m)
+        self.flight.watch(status.phase, status.reason, status.site)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         """Measure the loop, from the trigger until the cameras go blind."""

@@ -32,6 +32,9 @@ class Px4Config(_Section):
         default="", description="What precedes /fmu in PX4's topics, such as /px4_1"
     )
     system_id: int = _number(1, 1, 255, "PX4's MAV_SYS_ID")
+    external_vision: bool = Field(
+        default=False, description="Send PX4 the camera's velocity, for EKF2_EV_CTRL=4"
+    )
 
 
 class CameraConfig(_Section):
@@ -119,6 +122,22 @@ class SegmentationConfig(_Section):
     threads: int = _number(1, 1, 16, "CPU threads for inference")
 
 
+class MotionConfig(_Section):
+    enabled: bool = Field(default=True, description="Steer by the colour camera's view of the site")
+
+
+class RoughnessConfig(_Section):
+    parallax: bool = Field(
+        default=True, description="Where depth is not measured, rule out what parallax shows raised"
+    )
+    textons: bool = Field(
+        default=True, description="Learn which textures are rough, and rank sites on them lower"
+    )
+    model: str = Field(
+        default="", description="A file that keeps what was learned between flights; empty for none"
+    )
+
+
 class Config(_Section):
     format_version: Literal[1] = Field(default=1, description="Version of this file's format")
     px4: Px4Config = Px4Config()
@@ -129,6 +148,8 @@ class Config(_Section):
     site: SiteConfig = SiteConfig()
     flight: FlightConfig = FlightConfig()
     segmentation: SegmentationConfig = SegmentationConfig()
+    motion: MotionConfig = MotionConfig()
+    roughness: RoughnessConfig = RoughnessConfig()
 
     @property
     def cameras(self) -> dict[str, CameraConfig]:
@@ -138,6 +159,11 @@ class Config(_Section):
             for name, camera in (("depth", self.depth), ("colour", self.colour))
             if camera.enabled
         }
+
+    @property
+    def needs_parallax(self) -> bool:
+        """Without a depth camera, a site is confirmed only once parallax has looked at it."""
+        return self.roughness.parallax and not self.depth.enabled
 
     @property
     def site_radius_m(self) -> float:
@@ -156,6 +182,8 @@ class Config(_Section):
     def _is_flyable(self) -> "Config":
         if not self.cameras:
             raise ValueError("colour.enabled and depth.enabled are both false")
+        if self.px4.external_vision and not (self.colour.enabled and self.motion.enabled):
+            raise ValueError("px4.external_vision needs colour.enabled and motion.enabled")
         if self.flight.check_height_m > self.flight.survey_height_m:
             raise ValueError("flight.check_height_m is above flight.survey_height_m")
         if self.depth.enabled and self.flight.survey_height_m > 0.8 * self.depth.max_range_m:

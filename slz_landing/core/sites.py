@@ -1,9 +1,15 @@
 """What the selector tells the commander, and the little that flows back."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+import numpy as np
+
 from slz_landing.core.arrays import Array
+
+_COASTING_S = 2.0
+_LEAP_M = 0.7
 
 
 class Standing(IntEnum):
@@ -29,6 +35,14 @@ class Site:
     """The lowest level at which the straight way from the vehicle to the site is clear."""
     age_s: float
     """Of the evidence on the site, at the list's stamp."""
+    drift_en_m: Array = field(default_factory=lambda: np.zeros(2))
+    """The drift that its position allows for."""
+
+    def after(self, drift_en_m: Array) -> "Site":
+        """Where its ground is now. A leap is no drift: the camera's count has begun again."""
+        moved_m = np.append(drift_en_m - self.drift_en_m, 0.0)
+        moved_m *= np.linalg.norm(moved_m) < _LEAP_M
+        return replace(self, position_enu_m=self.position_enu_m + moved_m, drift_en_m=drift_en_m)
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,35 @@ class SiteList:
 
 
 @dataclass(frozen=True)
+class Drift:
+    """How far a fixed piece of ground has moved in the estimator's frame, jumps apart."""
+
+    stamp_s: float = -math.inf
+    offset_en_m: Array = field(default_factory=lambda: np.zeros(2))
+    rate_en_mps: Array = field(default_factory=lambda: np.zeros(2))
+
+    def offset_at(self, now_s: float) -> Array:
+        """Without news it coasts smoothly to a stop."""
+        return self.offset_en_m + _COASTING_S * (self.rate_en_mps - self.rate_at(now_s))
+
+    def rate_at(self, now_s: float) -> Array:
+        return self.rate_en_mps * math.exp(-max(now_s - self.stamp_s, 0.0) / _COASTING_S)
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The site that the commander is flying to, as of now."""
+
+    id: int
+    position_enu_m: Array
+    drift_en_m: Array
+
+
+@dataclass(frozen=True)
 class Context:
     landing: bool = False
-    site_id: int | None = None
+    site: Chosen | None = None
+
+    @property
+    def site_id(self) -> int | None:
+        return self.site.id if self.site else None

@@ -3,11 +3,11 @@
 import math
 
 from slz_landing.core.config import Config
-from slz_landing.core.sites import Context, Site, SiteList
+from slz_landing.core.sites import Chosen, Context, Drift, Site, SiteList
 from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin, Pose, Setpoint
 from slz_landing.landing import authority, monitor
-from slz_landing.landing.guidance import Guidance
-from slz_landing.landing.manoeuvres import Bearings, manoeuvre
+from slz_landing.landing.guidance import Guidance, stiffened
+from slz_landing.landing.manoeuvres import Bearings, circling_m, manoeuvre
 from slz_landing.landing.progress import Progress
 from slz_landing.landing.states import RESTING, TRANSITIONS, Event, Finding, Phase
 
@@ -24,6 +24,7 @@ class Commander:
         self.phase, self.reason = Phase.IDLE, "not triggered"
         self._config = config
         self._sites: SiteList | None = None
+        self._drift = Drift()
         self._progress = Progress(config.flight, 0.0, 0.0)
         self._guidance: Guidance | None = None
         self._origin = Origin()
@@ -37,10 +38,16 @@ class Commander:
 
     @property
     def context(self) -> Context:
-        return Context(self.phase not in RESTING, self.site.id if self.site else None)
+        site = self.site
+        chosen = Chosen(site.id, site.position_enu_m, site.drift_en_m) if site else None
+        return Context(self.phase not in RESTING, chosen)
 
     def receive(self, sites: SiteList) -> None:
         self._sites = sites
+
+    def receive_drift(self, drift: Drift) -> None:
+        if not monitor.drift_fault(drift):
+            self._drift = drift
 
     def objection(self, autopilot: Autopilot, now_s: float) -> str | None:
         """What a trigger would be refused for."""
@@ -106,7 +113,10 @@ class Commander:
 
     def _check_progress(self, autopilot: Autopilot, pose: Pose) -> Finding:
         fault = monitor.evidence_fault(self._sites, autopilot, self._now_s)
-        sites = fault or (self._sites.sites if self._sites else ())
+        drift_m = self._drift.offset_at(self._now_s)
+        listed = self._sites.sites if self._sites else ()
+        sites = fault or tuple(site.after(drift_m) for site in listed)
+        self._progress.site = self.site and self.site.after(drift_m)
         at = Bearings.of(self._config, pose, autopilot.height_m, self.site)
         return self._progress.check(
             self.phase, self._now_s - self._entered_s, self._now_s, sites, at
@@ -132,9 +142,12 @@ class Commander:
         flight, site = self._config.flight, None if self._progress.paused else self.site
         at = Bearings.of(self._config, pose, autopilot.height_m, site)
         self._guidance = self._guidance or Guidance(flight, pose)
-        return self._guidance.steer(
-            pose, *manoeuvre(flight, self.phase, site, at, self._floor_up_m), dt_s
-        )
+        goal_m, climb_mps = manoeuvre(flight, self.phase, site, at, self._floor_up_m)
+        if goal_m is not None and site and self._config.needs_parallax:
+            goal_m = goal_m + circling_m(self.phase, site, at, self._now_s)
+        drift_mps = self._drift.rate_at(self._now_s)
+        setpoint = self._guidance.steer(pose, goal_m, drift_mps, climb_mps, dt_s)
+        return stiffened(setpoint, pose, at.above_site_m)
 
     def _ask(self, mode: Mode, every_s: float) -> Mode | None:
         if self._asked_s is not None and self._now_s - self._asked_s < every_s:

@@ -1,7 +1,7 @@
 """The ground map: a metric, world-fixed grid around the vehicle, fused over time.
 
 Rows run north and columns east. Layers are in a steady frame, from which the estimator's jumps
-have been taken out, so a reset moves the whole map at no cost.
+and its measured drift have been taken out, so either moves the whole map at no cost.
 """
 
 import math
@@ -11,8 +11,10 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import View
-from slz_landing.core.evidence import DepthEvidence, SemanticEvidence
-from slz_landing.landing import fusion
+from slz_landing.core.evidence import DepthEvidence, RoughnessEvidence, SemanticEvidence
+from slz_landing.core.grid import Grid
+from slz_landing.core.sites import Drift
+from slz_landing.landing import fusion, unevenness
 from slz_landing.landing.layers import CELL_M, Layer, blank_layers
 
 CELLS = 512
@@ -33,6 +35,9 @@ class GroundMap:
         """The world-fixed cell number, east and north, of the map's south-west cell."""
         self.shift_enu_m = np.zeros(3)
         """Add to the steady frame to get the estimator's."""
+        self.drift = Drift()
+        self.drift_en_m = np.zeros(2)
+        """The part of the shift that is drift."""
         self.view: View | None = None
         self.vehicle_m = np.zeros(3)
         self.level_m = math.nan
@@ -101,6 +106,12 @@ class GroundMap:
             self.layers, void, view.ray_from_pixel * self._depth_range_m, camera_m
         )
 
+    def add_unevenness(self, evidence: RoughnessEvidence) -> None:
+        if parallax := evidence.parallax:
+            unevenness.add_parallax(*self._under(parallax.grid, evidence.view), parallax)
+        if roughness := evidence.roughness:
+            unevenness.add_roughness(*self._under(roughness.grid, evidence.view), roughness)
+
     def refuse(self, centre_m: Array, radius_m: float) -> None:
         """Rule a disc out for as long as it stays on the map."""
         centre = tuple(map(int, self.cell(centre_m)))
@@ -140,6 +151,14 @@ class GroundMap:
         rows, columns = np.nonzero(mask)
         return rows + low[1], columns + low[0]
 
+    def _under(self, grid: Grid, view: View) -> tuple[Array, Grid]:
+        """A square of the layers that covers a grid, and its cells in that grid's frame."""
+        drift_m = self.drift.offset_at(view.stamp_s)
+        side = min(math.ceil(grid.span_m / CELL_M), CELLS)
+        low = np.clip(self.cell(grid.centre_enu_m[:2] - drift_m) - side // 2, 0, CELLS - side)
+        centre_m = np.append(self.centre_m(low + (side - 1) / 2) + drift_m, 0.0)
+        return self.layers[:, low[1] :, low[0] :][:, :side, :side], Grid(centre_m, CELL_M, side)
+
     def _local(self, points_m: Array) -> Array:
         return points_m - np.append(self.corner * CELL_M, 0.0)
 
@@ -152,7 +171,8 @@ class GroundMap:
             return False
         self.view = view
         self.half_view_rad = min(self.half_view_rad, view.camera.half_view_rad)
-        self.shift_enu_m = view.origin.shift_enu_m - (0.0, 0.0, self._sunk_m)
+        self.drift_en_m = self.drift.offset_at(view.stamp_s)
+        self.shift_enu_m = view.origin.shift_enu_m + np.append(self.drift_en_m, -self._sunk_m)
         before_m, self.vehicle_m = self.vehicle_m, view.position_enu_m - self.shift_enu_m
         # Ground rises gently; a surface that rises at once is a roof or a tree.
         risen_m = self.level_m + float(

@@ -17,6 +17,8 @@ PERSON_THRESHOLD = 0.4
 SHARP_M_PER_PX = 0.04
 LIKELY_GROUND = 0.6
 _SURELY_UNPAVED = 0.6
+_UNEVEN_SHARE = 0.4
+_ROUGH_M = 2.0
 _PERSON_SIZED_M = 0.5
 # Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
 _UNNAMED_DISCOUNT_M = 0.7
@@ -55,6 +57,9 @@ def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
         backed = measured | (will_look_closer & more_to_come)
         good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND))
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
+        # Where depth has measured the shape, one camera has nothing to add.
+        good &= measured | (np.maximum(layers[Layer.RAISED], layers[Layer.BUMP]) < _UNEVEN_SHARE)
+        doubt += 0.5 * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
         person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
     else:
         unseen = cv2.erode((~measured).view(np.uint8), np.ones((2, 2), np.uint8)) > 0
@@ -62,7 +67,7 @@ def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
             _distance_m(~(unseen | (relief_m > _PERSON_SIZED_M))) + _UNNAMED_DISCOUNT_M
         )
     good[[0, -1]] = good[:, [0, -1]] = False
-    return Verdict(_distance_m(good), person_distance_m, cv2.blur(doubt, (11, 11)))
+    return Verdict(_distance_m(good), person_distance_m, cv2.blur(np.minimum(doubt, 1), (11, 11)))
 
 
 def accepted_by_colour(meanings: Array) -> Array:

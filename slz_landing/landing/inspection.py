@@ -19,6 +19,7 @@ from slz_landing.landing.search import LOOKOUT_RADIUS_M
 
 _FRESH_S = 3.0
 _LOW_DESCENT_MPS = 0.6
+_PARALLAX_SIGMA_PER_M = 0.02
 _KNOWN_SHARE = 0.5
 _RING_SEEN_SHARE = 0.9
 _WAY_MARGIN_M = 2.0
@@ -58,6 +59,7 @@ class Inspector:
             verdict.person_distance_m.item(),
             self._transit_up_m(centre_m, up_m + config.flight.check_height_m),
             age_s,
+            ground.drift_en_m,
         )
 
     def lookout(self, site_id: int, centre_m: Array) -> Site:
@@ -65,7 +67,15 @@ class Inspector:
         transit_up_m = self._transit_up_m(centre_m, up_m + self._config.flight.survey_height_m)
         position_m = np.append(centre_m, up_m) + self._ground.shift_enu_m
         return Site(
-            site_id, position_m, Standing.LOOKOUT, 1.0, LOOKOUT_RADIUS_M, 0.0, transit_up_m, 0.0
+            site_id,
+            position_m,
+            Standing.LOOKOUT,
+            1.0,
+            LOOKOUT_RADIUS_M,
+            0.0,
+            transit_up_m,
+            0.0,
+            self._ground.drift_en_m,
         )
 
     def _ages_s(self, cells: Array, stamp_s: float) -> Array:
@@ -83,8 +93,13 @@ class Inspector:
         config = self._config
         by_colour = cells[Layer.PIXEL].max() <= SHARP_M_PER_PX
         by_depth = cells[Layer.SIGMA].max() <= config.confirming_sigma_m
+        by_parallax = cells[Layer.PARALLAX_SIGMA].max() <= _PARALLAX_SIGMA_PER_M * (
+            config.flight.check_height_m + 1
+        )
         return bool(
-            (by_colour or not config.colour.enabled) and (by_depth or not config.depth.enabled)
+            (by_colour or not config.colour.enabled)
+            and (by_depth or not config.depth.enabled)
+            and (by_parallax or not config.needs_parallax)
         )
 
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:

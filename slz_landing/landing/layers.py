@@ -28,12 +28,20 @@ class Layer(IntEnum):
     """Metres per pixel of the best recent colour view; infinite until there has been one."""
     COLOUR_TIME = 10
     REFUSED = 11
+    PARALLAX_SIGMA = 12
+    """The deviation of the best look by parallax; infinite until there has been one."""
+    RAISED = 13
+    """The share of such looks that showed it well above the ground's plane."""
+    BUMP = 14
+    """The share that showed it above its neighbours."""
+    RELIEF = 15
+    """What textons predict, in metres."""
 
 
 def blank_layers(cells: int) -> Array:
     layers = np.zeros((len(Layer), cells, cells), np.float32)
     layers[[Layer.ELEVATION, Layer.TOP]] = np.nan
-    layers[[Layer.SIGMA, Layer.CEILING, Layer.PIXEL]] = np.inf
+    layers[[Layer.SIGMA, Layer.CEILING, Layer.PIXEL, Layer.PARALLAX_SIGMA]] = np.inf
     layers[[Layer.DEPTH_TIME, Layer.COLOUR_TIME]] = -np.inf
     return layers
 

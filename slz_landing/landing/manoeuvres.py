@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config, FlightConfig
 from slz_landing.core.evidence import BLIND_HEIGHT_M
@@ -15,6 +17,7 @@ _FUNNEL_WIDENING = 0.15
 BELOW_TRANSIT_M = 0.7
 _VERTICAL_PER_S = 1.0
 _FLARE_PER_S, _FLARE_END_M = 0.55, 0.9
+_CIRCLE_PER_M_OF_HEIGHT, _WIDEST_CIRCLE_M, _CIRCLE_MARGIN_M, _LAP_S = 0.09, 1.2, 0.2, 5.0
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,17 @@ def manoeuvre(
         climb_mps = _descending_mps(flight, site.standing, at)
         return goal_en_m, max(climb_mps, 0.0) if at.offset_m > at.room_m else climb_mps
     return goal_en_m, -flight.touchdown_speed_mps
+
+
+def circling_m(phase: Phase, site: Site, at: Bearings, now_s: float) -> Array:
+    """A descent has no parallax on the site itself, so it spirals until that is confirmed."""
+    if phase is not Phase.DESCEND or site.standing is not Standing.CANDIDATE:
+        return np.zeros(2)
+    radius_m = min(
+        _CIRCLE_PER_M_OF_HEIGHT * at.height_m, _WIDEST_CIRCLE_M, at.room_m - _CIRCLE_MARGIN_M
+    )
+    angle_rad = math.tau * now_s / _LAP_S
+    return radius_m * np.array([math.cos(angle_rad), math.sin(angle_rad)])
 
 
 def _descending_mps(flight: FlightConfig, standing: Standing, at: Bearings) -> float:

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from slz_landing.core.sites import Site, SiteList
+from slz_landing.core.sites import Drift, Site, SiteList
 from slz_landing.core.vehicle import Autopilot, Mode
 
 _EVIDENCE_LIFE_S = 0.7
 _CLOCK_SLACK_S = 0.2
+_MAX_DRIFT_MPS = 1.0
 
 
 def status_fault(autopilot: Autopilot) -> str | None:
@@ -44,6 +45,12 @@ def evidence_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -
     return None
 
 
+def drift_fault(drift: Drift) -> str | None:
+    """Why the camera's word on the drift cannot be steered by."""
+    sound = np.isfinite(drift.offset_en_m).all() and math.hypot(*drift.rate_en_mps) < _MAX_DRIFT_MPS
+    return None if sound else "the drift is not finite, or too fast"
+
+
 def start_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> str | None:
     """Why a landing may not begin."""
     if fault := status_fault(autopilot) or pose_fault(autopilot):
@@ -58,6 +65,6 @@ def start_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> s
 
 
 def _is_finite(site: Site) -> bool:
-    return bool(np.isfinite(site.position_enu_m).all()) and math.isfinite(
-        site.transit_up_m + site.risk
+    return math.isfinite(
+        sum((*site.position_enu_m, *site.drift_en_m, site.transit_up_m, site.risk))
     )

@@ -11,7 +11,14 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
-from slz_landing.core.evidence import BLIND_HEIGHT_M, DepthEvidence, Evidence
+from slz_landing.core.evidence import (
+    BLIND_HEIGHT_M,
+    DepthEvidence,
+    Evidence,
+    MotionEvidence,
+    RoughnessEvidence,
+    SemanticEvidence,
+)
 from slz_landing.core.sites import Context, Site, SiteList, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import CELLS, GroundMap
@@ -25,7 +32,7 @@ _ID_SPAN = 1 << 15
 _NUDGE_M = 1.0
 _NUDGE_PER_M_OF_HEIGHT = 0.17
 _RISK_OF_ANY_NUDGE, _RISK_PER_M_NUDGED = 0.01, 0.08
-_PATIENCE_S = 5.0
+_PATIENCE_S = 7.0
 _TIME_TURNED_BACK_S = 1.0
 
 
@@ -45,6 +52,14 @@ class Selector:
         self._progress_s, self._listed_s = 0.0, -math.inf
 
     def add(self, evidence: Evidence) -> None:
+        if isinstance(evidence, MotionEvidence):
+            self.ground.drift = evidence.drift
+        elif isinstance(evidence, RoughnessEvidence):
+            self.ground.add_unevenness(evidence)
+        else:
+            self._add_view(evidence)
+
+    def _add_view(self, evidence: DepthEvidence | SemanticEvidence) -> None:
         sensor = "depth" if isinstance(evidence, DepthEvidence) else "colour"
         if evidence.view.stamp_s < self._heard_s[sensor] - _TIME_TURNED_BACK_S:
             self._start_afresh()

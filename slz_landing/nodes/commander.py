@@ -4,6 +4,7 @@ import threading
 import time
 
 from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
 from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import PointCloud2
@@ -14,7 +15,7 @@ from slz_landing.landing.states import RESTING, Phase
 from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode, run_process
 from slz_landing.px4.offboard import encode
-from slz_landing.px4.protocol import FROM_PX4, TO_PX4
+from slz_landing.px4.protocol import FROM_PX4, ORDERS_TO_PX4
 from slz_landing.recordings.site_cloud import unpack_sites
 
 _LAST_WORD_S = 4.0
@@ -25,10 +26,11 @@ class CommanderNode(ConfiguredNode):
         super().__init__("landing_commander")
         self.commander = Commander(self.config)
         self._telemetry = px4_link.listen(self, FROM_PX4)
-        self._px4 = px4_link.Sender(self, self.config.px4.namespace, TO_PX4)
+        self._px4 = px4_link.Sender(self, self.config.px4.namespace, ORDERS_TO_PX4)
         self._status = self.create_publisher(DiagnosticArray, messages.STATUS, 10)
         self._logged = ""
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
+        self.create_subscription(Odometry, messages.DRIFT, self._on_drift, messages.LATEST)
         self.create_service(Trigger, messages.LAND, self._on_land)
         self.create_service(Trigger, messages.CANCEL, self._on_cancel)
         # A timer on the system's clock would stall when that is set back.
@@ -41,6 +43,9 @@ class CommanderNode(ConfiguredNode):
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         self.commander.receive(unpack_sites(cloud.data, messages.seconds(cloud.header.stamp)))
+
+    def _on_drift(self, message: Odometry) -> None:
+        self.commander.receive_drift(messages.drift_of(message))
 
     def _on_land(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         now_s = self.now_s()
@@ -58,9 +63,10 @@ class CommanderNode(ConfiguredNode):
         autopilot = self._telemetry.autopilot(now_s)
         self._px4.send(encode(commander.step(autopilot, now_s), self.config.px4.system_id))
         waiting_for = (commander.phase in RESTING and commander.objection(autopilot, now_s)) or ""
-        site = (commander.site.id, commander.site.position_enu_m) if commander.site else ()
         self._status.publish(
-            messages.Status(commander.phase, commander.reason, waiting_for, *site).message(now_s)
+            messages.Status(
+                commander.phase, commander.reason, waiting_for, commander.context.site
+            ).message(now_s)
         )
         line = f"{commander.phase.name}: {commander.reason}" + (
             f"; not ready: {waiting_for}" if waiting_for else ""

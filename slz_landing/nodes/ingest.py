@@ -1,7 +1,7 @@
 """The camera ingest node: subscribes to the sensors, and says what each camera is waiting for."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from slz_landing.core.camera import Lens
 from slz_landing.core.config import CameraConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
+from slz_landing.core.sites import Context
 from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
@@ -27,13 +28,14 @@ _WORKING = "working"
 
 
 class Feed:
-    """One camera. A picture is decoded only when taken, so a dropped one costs nothing."""
+    """One camera. A picture is decoded once for all its stages, and a dropped one not at all."""
 
     def __init__(self, node: ConfiguredNode, name: str, telemetry: Telemetry) -> None:
         self._config: CameraConfig = getattr(node.config, name)
         self._node, self._decode = node, decode_depth if name == "depth" else decode_colour
         self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
         self._mailbox: Mailbox[Any] = Mailbox()
+        self._readers: list[Mailbox[Frame]] = []
         self._info: CameraInfo | None = None
         self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
         self._is_cloud = name == "depth" and node.config.depth.cloud_axis != "none"
@@ -50,14 +52,18 @@ class Feed:
             return f"no images on {self._config.topic}"
         return self._verdict
 
-    def next_frame(self) -> Frame | None:
-        for message in self._mailbox.take():
-            frame = self._ingest.frame(
-                messages.seconds(message.header.stamp), *self._picture(message)
-            )
-            self._verdict = _WORKING
-            return frame
-        return None
+    def reader(self) -> Mailbox[Frame]:
+        self._readers.append(Mailbox())
+        return self._readers[-1]
+
+    def work(self, context: Callable[[], Context]) -> None:
+        with self.noting_refusals():
+            for message in self._mailbox.take():
+                stamp_s = messages.seconds(message.header.stamp)
+                frame = self._ingest.frame(stamp_s, *self._picture(message), context())
+                self._verdict = _WORKING
+                for reader in self._readers:
+                    reader.put("frame", frame)
 
     def _picture(self, message: Any) -> tuple[Array, Lens]:
         if self._is_cloud:

@@ -9,17 +9,22 @@ from dataclasses import dataclass
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from nav_msgs.msg import Odometry
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.sites import SiteList
-from slz_landing.landing.states import Phase
+from slz_landing.core.evidence import Motion
+from slz_landing.core.sites import Chosen, Context, Drift, SiteList
+from slz_landing.landing.states import RESTING, Phase
 from slz_landing.recordings.site_cloud import POINT, pack_sites
 
 SITES, STATUS, LAND, CANCEL = "slz/sites", "slz/status", "slz/land", "slz/cancel"
-WORLD_FRAME = "odom"
+DRIFT = "slz/drift"
+WORLD_FRAME, GROUND_FRAME = "odom", "slz_ground"
+_UNKNOWN_VARIANCE = 1e6
+_PLACES = ("site_enu_m", "drift_en_m")
 
 # Best effort hears reliable publishers too, and a depth of one keeps old images from queueing.
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -63,6 +68,43 @@ def site_cloud(sites: SiteList) -> PointCloud2:
     )
 
 
+def odometry(motion: Motion) -> Odometry:
+    """Of a level frame at the camera that faces east. What is invalid has a vast variance."""
+    view = motion.view
+    position_m = view.position_enu_m - view.origin.shift_enu_m + np.append(motion.error_en_m, 0.0)
+    message = _moving(
+        header(view.stamp_s, GROUND_FRAME),
+        "slz_camera_level",
+        position_m,
+        np.nan_to_num(motion.velocity_enu_mps),
+    )
+    for part, sigma in ((message.pose, motion.sigma_m), (message.twist, motion.velocity_sigma_mps)):
+        variances = [min(sigma**2, _UNKNOWN_VARIANCE)] * 3 + [_UNKNOWN_VARIANCE] * 3
+        part.covariance = np.diag(variances).ravel()
+    message.pose.covariance[14] = _UNKNOWN_VARIANCE  # The height is PX4's, not a measurement.
+    return message
+
+
+def drift_message(drift: Drift) -> Odometry:
+    offset_m, rate_mps = (np.append(x, 0.0) for x in (drift.offset_en_m, drift.rate_en_mps))
+    return _moving(header(drift.stamp_s), "slz_map", offset_m, rate_mps)
+
+
+def drift_of(message: Odometry) -> Drift:
+    offset, rate = message.pose.pose.position, message.twist.twist.linear
+    return Drift(
+        seconds(message.header.stamp), np.array([offset.x, offset.y]), np.array([rate.x, rate.y])
+    )
+
+
+def _moving(stamp: Header, child: str, position_m: Array, velocity_mps: Array) -> Odometry:
+    message = Odometry(header=stamp, child_frame_id=child)
+    place, speed = message.pose.pose.position, message.twist.twist.linear
+    place.x, place.y, place.z = position_m.tolist()
+    speed.x, speed.y, speed.z = velocity_mps.tolist()
+    return message
+
+
 def diagnostic(name: str, good: bool, message: str, **values: object) -> DiagnosticStatus:
     return DiagnosticStatus(
         level=DiagnosticStatus.OK if good else DiagnosticStatus.WARN,
@@ -80,16 +122,18 @@ class Status:
     reason: str
     waiting_for: str
     """At rest, what a trigger would be refused for."""
-    site_id: int | None = None
-    site_enu_m: Array | None = None
+    site: Chosen | None = None
+
+    @property
+    def context(self) -> Context:
+        return Context(self.phase not in RESTING, self.site)
 
     def message(self, now_s: float) -> DiagnosticArray:
         values: dict[str, object] = {"phase": self.phase.name, "waiting_for": self.waiting_for}
-        if self.site_enu_m is not None:
-            values |= {
-                "site_id": self.site_id,
-                "site_enu_m": " ".join(f"{x:.3f}" for x in self.site_enu_m),
-            }
+        if site := self.site:
+            values["site_id"] = site.id
+            for name, numbers in zip(_PLACES, (site.position_enu_m, site.drift_en_m), strict=True):
+                values[name] = " ".join(f"{x:.3f}" for x in numbers)
         status = diagnostic("commander", not self.waiting_for, self.reason, **values)
         return DiagnosticArray(header=header(now_s), status=[status])
 
@@ -97,9 +141,6 @@ class Status:
     def of(cls, message: DiagnosticArray) -> "Status":
         status = message.status[0]
         values = {pair.key: pair.value for pair in status.values}
-        site = (
-            (int(values["site_id"]), np.array(values["site_enu_m"].split(), float))
-            if "site_id" in values
-            else ()
-        )
-        return cls(Phase[values["phase"]], status.message, values["waiting_for"], *site)
+        places_m = (np.array(values[name].split(), float) for name in _PLACES)
+        site = Chosen(int(values["site_id"]), *places_m) if "site_id" in values else None
+        return cls(Phase[values["phase"]], status.message, values["waiting_for"], site)

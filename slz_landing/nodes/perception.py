@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import cv2
 from rclpy.executors import SingleThreadedExecutor
@@ -12,9 +13,10 @@ from slz_landing.nodes import px4_link
 from slz_landing.nodes.base import run_process
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.selector import SelectorNode
-from slz_landing.nodes.stage import StageNode
+from slz_landing.nodes.stage import MotionNode, StageNode
+from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
-from slz_landing.pipeline import perception_stages, warm_up
+from slz_landing.pipeline import CAMERA_OF, perception_stages, warm_up
 
 
 def _spinner(*nodes: Node) -> Callable[[], None]:
@@ -30,7 +32,10 @@ def _run(stop: threading.Event) -> None:
     stages = perception_stages(ingest.config, lambda: not px4_link.is_armed(ingest))
     warm_up(ingest.config, stages)
     nodes = [
-        StageNode(name, stage, ingest.feeds[name], selector.inbox) for name, stage in stages.items()
+        (MotionNode if name == "motion" else StageNode)(
+            name, stage, ingest.feeds[CAMERA_OF[name]], selector.inbox
+        )
+        for name, stage in stages.items()
     ]
     for node, stage in zip(nodes, stages.values(), strict=True):
         if not isinstance(stage, Segmenter):
@@ -48,15 +53,18 @@ def _run(stop: threading.Event) -> None:
             stop.set()  # One dead thread ends the process, which the launch file then restarts.
 
     # An executor's every turn costs more with each node in it, and ingest takes hundreds a second.
-    jobs = [
+    jobs: list[Callable[[], None]] = [
         _spinner(ingest),
         _spinner(selector, *nodes),
         selector.work,
+        *(partial(feed.work, lambda: selector.landing_context) for feed in ingest.feeds.values()),
         *(node.work for node in nodes),
     ]
     with ThreadPoolExecutor(len(jobs)) as threads:
         for running in [threads.submit(repeat, job) for job in jobs]:
             running.result()
+    if isinstance(roughness := stages.get("roughness"), RoughnessEstimator):
+        roughness.save()
 
 
 def main() -> None:

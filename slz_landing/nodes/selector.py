@@ -11,7 +11,6 @@ from slz_landing.core.evidence import Evidence
 from slz_landing.core.sites import Context
 from slz_landing.landing.layers import CELL_M, seen_cells
 from slz_landing.landing.selector import Selector
-from slz_landing.landing.states import RESTING
 from slz_landing.nodes import messages
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
@@ -21,7 +20,8 @@ class SelectorNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("site_selector")
         self.inbox: Mailbox[Evidence] = Mailbox()
-        self._selector, self._landing_context = Selector(self.config), Context()
+        self.landing_context = Context()
+        self._selector = Selector(self.config)
         self._sites = self.create_publisher(PointCloud2, messages.SITES, 1)
         self._map = self.create_publisher(OccupancyGrid, "slz/map", 1)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
@@ -29,14 +29,13 @@ class SelectorNode(ConfiguredNode):
     def work(self) -> None:
         for evidence in self.inbox.take():
             self._selector.add(evidence)
-        if sites := self._selector.select(self._landing_context):
+        if sites := self._selector.select(self.landing_context):
             self._sites.publish(messages.site_cloud(sites))
             if self._map.get_subscription_count():
                 self._map.publish(self._grid(sites.stamp_s))
 
     def _on_status(self, message: DiagnosticArray) -> None:
-        status = messages.Status.of(message)
-        self._landing_context = Context(status.phase not in RESTING, status.site_id)
+        self.landing_context = messages.Status.of(message).context
 
     def _grid(self, stamp_s: float) -> OccupancyGrid:
         ground = self._selector.ground

@@ -14,6 +14,7 @@ from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
 from slz_landing.core.frames import body_from_camera
 from slz_landing.core.history import Altimeter, PoseHistory
+from slz_landing.core.sites import Context
 
 _MIN_AXIS_DOWNWARD = math.cos(math.radians(45))
 _DARK, _GLARE = 12, 250
@@ -21,6 +22,7 @@ _SAMPLES = 80 * 60
 _DEPTH_DISAGREEMENT = 3.0
 _LEAST_RETURNS = 0.05
 _SURELY_IN_RANGE = 0.75
+_AT_REST = Context()
 
 
 @dataclass
@@ -32,7 +34,9 @@ class Ingest:
     altimeter: Altimeter
     _last_sample: Array | None = None
 
-    def frame(self, stamp_s: float, pixels: Array, lens: Lens) -> Frame:
+    def frame(
+        self, stamp_s: float, pixels: Array, lens: Lens, context: Context = _AT_REST
+    ) -> Frame:
         pose = self.poses.at(stamp_s)
         if pose is None:
             raise InputError(
@@ -73,7 +77,7 @@ class Ingest:
             raise InputError(
                 "no height from the Range topic, PX4's dist_bottom or the depth camera"
             )
-        return Frame(replace(view, height_m=height_m), pixels)
+        return Frame(replace(view, height_m=height_m), pixels, context)
 
 
 def check_depth(depth_m: Array, height_m: float, sensor: DepthConfig) -> None:

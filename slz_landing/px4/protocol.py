@@ -8,7 +8,9 @@ Message = tuple[str, SimpleNamespace]
 
 POSE_FROM_PX4 = ("VehicleLocalPosition", "VehicleAttitude")
 FROM_PX4 = (*POSE_FROM_PX4, "VehicleStatus", "VehicleLandDetected", "ManualControlSetpoint")
-TO_PX4 = ("OffboardControlMode", "TrajectorySetpoint", "VehicleCommand")
+ORDERS_TO_PX4 = ("OffboardControlMode", "TrajectorySetpoint", "VehicleCommand")
+VISION_TO_PX4 = ("VehicleOdometry",)
+TO_PX4 = (*ORDERS_TO_PX4, *VISION_TO_PX4)
 
 ARMED, DISARMED = 2, 1
 ONBOARD_COMPUTER = 191
@@ -38,6 +40,7 @@ def topic_stem(kind: str) -> str:
 
 def topic(namespace: str, kind: str, version: int) -> str:
     """The topic of a message type, whose MESSAGE_VERSION above 0 shows as a suffix."""
-    name = ("in/" if kind in TO_PX4 else "out/") + topic_stem(kind)
+    stem = "vehicle_visual_odometry" if kind in VISION_TO_PX4 else topic_stem(kind)
+    name = ("in/" if kind in TO_PX4 else "out/") + stem
     prefix = f"/{namespace.strip('/')}".rstrip("/")
     return f"{prefix}/fmu/{name}" + (f"_v{version}" if version else "")

@@ -5,8 +5,9 @@ import numpy as np
 from slz_landing.core.sites import Site, SiteList, Standing
 
 _MEASURES = ("risk", "clearance_m", "person_distance_m", "transit_up_m", "age_s")
+_DRIFT = ("drift_east_m", "drift_north_m")
 POINT = np.dtype(
-    [(name, "<f4") for name in ("x", "y", "z", *_MEASURES)]
+    [(name, "<f4") for name in ("x", "y", "z", *_MEASURES, *_DRIFT)]
     + [(name, "<u4") for name in ("id", "standing", "resets")]
 )
 
@@ -16,6 +17,7 @@ def pack_sites(sites: SiteList) -> bytes:
         (
             *site.position_enu_m,
             *(getattr(site, name) for name in _MEASURES),
+            *site.drift_en_m,
             site.id,
             site.standing,
             sites.resets,
@@ -31,6 +33,7 @@ def unpack_sites(data: bytes, stamp_s: float) -> SiteList:
         Site(
             id=int(point["id"]),
             position_enu_m=np.array([point[axis] for axis in "xyz"], float),
+            drift_en_m=np.array([point[name] for name in _DRIFT], float),
             standing=Standing(point["standing"]),
             **{name: float(point[name]) for name in _MEASURES},
         )

@@ -47,6 +47,8 @@ class StandInAutopilot:
                 yaw_rad,
             )
             self._setpoint_s = now_s
+        elif kind == "VehicleOdometry":
+            self.estimator.fuse_vision(swap_ned_enu(message.velocity))
         elif (result := self.modes.command(message, self.detector.landed, now_s)) is not None:
             sender = {
                 "target_system": message.source_system,

@@ -1,12 +1,12 @@
 """Watches one landing from outside, however the stack is run, and gives its result."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.sites import Chosen
 from slz_landing.landing.states import Phase
 from slz_landing.sim.scoring import HARM_M, Referee
 from slz_landing.sim.world import World
@@ -30,7 +30,7 @@ class Flight:
     """Seconds, true east and north, and height above the surface."""
     target_en_m: Array | None = None
     notes: dict[str, float] = field(default_factory=dict)
-    _site_m: Array | None = None
+    _anchor: tuple[int, Array] | None = None
 
     @property
     def seconds(self) -> float:
@@ -53,8 +53,8 @@ class Flight:
         self.began_s = self.world.now_s
         self.world.mishaps.begin(self.began_s)
 
-    def watch(self, phase: Phase, reason: str, site_enu_m: Array | None) -> None:
-        """Note the commander's status. `site_enu_m` is in the estimator's frame."""
+    def watch(self, phase: Phase, reason: str, site: Chosen | None) -> None:
+        """Note the commander's status."""
         world = self.world
         if self.began_s is None or phase is Phase.IDLE:
             return
@@ -64,14 +64,28 @@ class Flight:
         ):
             self.decisions.append(Decision(self.seconds, phase, reason))
         self.path.append((self.seconds, *world.vehicle.position_enu_m[:2], world.height_m))
-        if site_enu_m is None:
+        if site is None:
+            self._anchor = None
             return
-        # The target is the ground that was under the site when the stack last placed it.
-        if self._site_m is None or math.dist(site_enu_m[:2], self._site_m[:2]) > 0.01:
-            self._site_m = site_enu_m
-            self.target_en_m = (site_enu_m - world.autopilot.estimator.error_enu_m)[:2]
+        self._aim(phase, site)
         if phase is Phase.DESCEND and self.target_en_m is not None:
             world.mishaps.see_descent(self.target_en_m, world.height_m, world.now_s)
+
+    def _aim(self, phase: Phase, site: Chosen) -> None:
+        """The target is the ground that the site showed when the descent began.
+
+        After that it moves only as the selector moves the site on its map, so whatever drift the
+        stack fails to measure counts as a miss.
+        """
+        estimator = self.world.autopilot.estimator
+        on_map_m = (site.position_enu_m - estimator.jumps_enu_m)[:2] - site.drift_en_m
+        if self._anchor and self._anchor[0] == site.id:
+            self.target_en_m = on_map_m + self._anchor[1]
+        else:
+            self.target_en_m = estimator.true_place_m(site.position_enu_m)[:2]
+            self._anchor = (
+                (site.id, self.target_en_m - on_map_m) if phase is Phase.DESCEND else None
+            )
 
     def result(self, referee: Referee) -> dict[str, Any]:
         world, contact, outcome = self.world, self.world.contact, self.outcome
@@ -95,6 +109,7 @@ class Flight:
                 fault.value: _rounded(at_s - began_s)
                 for fault, at_s in world.mishaps.struck_s.items()
             },
+            "drift_m": _rounded(contact and contact.drift_m),
             "safe": bool(touchdown and not objections),
             "harm": bool(contact and person_m is not None and person_m < HARM_M),
             "unsafe_because": objections,

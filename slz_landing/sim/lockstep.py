@@ -34,10 +34,6 @@ def fly(
         stack.select()
         for kind, message in stack.command(world.now_s):
             world.autopilot.receive(kind, message, world.now_s)
-        flight.watch(
-            commander.phase,
-            commander.reason,
-            commander.site.position_enu_m if commander.site else None,
-        )
+        flight.watch(commander.phase, commander.reason, commander.context.site)
         progress(flight)
     return flight

@@ -49,6 +49,8 @@ class Contact:
     speed_mps: float
     collision: bool
     crowd: tuple[people.Person, ...]
+    drift_m: float
+    """How far the estimate has drifted over the ground."""
 
 
 @dataclass
@@ -151,6 +153,7 @@ class World:
         struck = any(math.dist(place_m, (p.east_m, p.north_m)) < reach_m for p in crowd)
         if struck or vehicle.grounded:
             skidded = np.linalg.norm(vehicle.velocity_enu_mps[:2]) > _SKID_MPS
+            collision = bool(struck or skidded or obstacle_m > _OBSTACLE_M)
             self.contact = Contact(
-                place_m, speed_mps, bool(struck or skidded or obstacle_m > _OBSTACLE_M), crowd
+                place_m, speed_mps, collision, crowd, self.autopilot.estimator.drifted_m
             )

@@ -2,27 +2,12 @@ import json
 
 import numpy as np
 import pytest
-from builders import block, terrain
 from PIL import Image
 
-from slz_landing.cli.main import main
 from slz_landing.core.surfaces import GROUND, Surface
 from slz_landing.recordings.files import read_raster, read_rgb, write_picture
 from slz_landing.report.segmentation_scores import Scores
 from slz_landing.sim.generate import generate_scene
-from slz_landing.sim.scene import save_scene
-
-
-@pytest.fixture
-def slz(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    save_scene(terrain(block(30, 30, 4, 5.0)), tmp_path / "house")
-
-    def run(line):
-        status = main(line.split())
-        return (status, *capsys.readouterr())
-
-    return run
 
 
 def test_sim_prints_one_object_a_run_and_draws_the_flight(slz, tmp_path):
@@ -148,11 +133,12 @@ def test_scores_follow_their_definitions():
     classes = np.full_like(labels, Surface.GRASS)
     classes[0, 0] = Surface.PERSON
     scores = Scores({int(surface): surface.label for surface in Surface})
-    scores.add(labels, classes, classes == Surface.GRASS)
+    scores.add(labels, classes, classes == Surface.GRASS, np.full(labels.shape, 0.9))
     summary = scores.summary()
     assert (summary["people_found"], summary["ground_kept"]) == (0.5, 1.0)
     assert summary["false_safe"] == pytest.approx(72 / 73, abs=1e-4)
     assert summary["miou"] == pytest.approx((307 / 379 + 1 / 73) / 2, abs=1e-4)
+    assert summary["calibration_error"] == pytest.approx(0.9 - 307 / 380, abs=1e-4)
 
 
 def test_bench_reports_each_stage(slz):
@@ -160,6 +146,16 @@ def test_bench_reports_each_stage(slz):
         row["stage"]: row
         for row in map(json.loads, slz("bench --width 160 --json")[1].splitlines())
     }
-    assert list(rows) == ["ingest", "segmentation", "depth", "map", "selector", "commander", "loop"]
+    assert list(rows) == [
+        "ingest",
+        "depth",
+        "motion",
+        "segmentation",
+        "roughness",
+        "map",
+        "selector",
+        "commander",
+        "loop",
+    ]
     assert all(row["ms"] > 0 for row in rows.values())
-    assert all(rows[stage]["baseline_ms"] > 0 for stage in ("ingest", "segmentation", "depth"))
+    assert all(rows[stage]["baseline_ms"] > 0 for stage in list(rows)[:5])

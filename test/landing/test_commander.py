@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slz_landing.core.config import Config
-from slz_landing.core.sites import Site, SiteList, Standing
+from slz_landing.core.sites import Drift, Site, SiteList, Standing
 from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin
 from slz_landing.landing.commander import TICK_S, Commander
 from slz_landing.landing.states import RESTING, TRANSITIONS, Phase
@@ -95,6 +95,24 @@ def test_every_phase_can_be_reached_and_can_come_to_rest():
 
     assert reachable(Phase.IDLE) == set(Phase)
     assert all(reachable(phase) & RESTING for phase in Phase)
+
+
+def test_it_follows_the_drifting_site_and_coasts_to_a_stop_without_news():
+    bench, rate_mps = landing(Phase.DESCEND, 30.0), np.array([0.0, 0.2])
+    for step in range(160):
+        offset_m = rate_mps * step * TICK_S
+        bench.sites = (SITE.after(offset_m / 3).after(2 * offset_m / 3).after(offset_m),)
+        bench.commander.receive_drift(Drift(bench.now_s, offset_m, rate_mps))
+        bench.tick()
+    assert bench.position[:2] == pytest.approx([4.0, 1.6], abs=0.03)
+    bench.commander.receive_drift(Drift(bench.now_s, np.full(2, math.nan), rate_mps))
+    speeds_mps = [orders.setpoint.velocity_enu_mps[1] for orders in bench.run(8)]
+    assert abs(np.diff(speeds_mps)).max() < 0.02
+    assert bench.position[:2] == pytest.approx([4.0, 2.0], abs=0.05)
+
+
+def test_a_leap_in_the_drift_does_not_move_the_site():
+    assert SITE.after(np.array([3.0, 0.0])).position_enu_m == pytest.approx(SITE.position_enu_m)
 
 
 def test_it_is_silent_until_triggered():

@@ -3,16 +3,29 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import CAMERA, COLOUR_ONLY, DEPTH_ONLY, block, depth_frame, terrain, view
+from builders import (
+    CAMERA,
+    COLOUR_ONLY,
+    DEPTH_ONLY,
+    block,
+    blotches,
+    depth_frame,
+    painted,
+    terrain,
+    view,
+)
 
 from slz_landing.core.config import Config
-from slz_landing.core.evidence import SemanticEvidence
+from slz_landing.core.evidence import Frame, Roughness, RoughnessEvidence, SemanticEvidence
+from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Context, Standing
 from slz_landing.core.vehicle import Origin
 from slz_landing.landing.layers import Layer
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
+from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.sim.people import Person
+from slz_landing.sim.render import Renderer
 
 FLAT = terrain(lambda e, n: 0.0)
 YARD = terrain(block(38, 30, 3, 6.0))
@@ -62,7 +75,7 @@ class Hover:
                 self.selector.add(
                     SemanticEvidence(told, np.array(layers, np.float32), height_m / CAMERA.fx / 2)
                 )
-            listed = self.selector.select(Context(True, chosen.id if chosen else None))
+            listed = self.selector.select(Context(True, chosen))
         return [site for site in listed.sites if site.standing is not Standing.LOOKOUT]
 
 
@@ -115,6 +128,40 @@ def test_by_colour_alone_likely_ground_is_worth_a_look_but_is_never_confirmed():
     sites = hover.look((30, 30, 8), meanings=lambda e, n: (0.7, 0.7, 0.0))
     assert all(math.dist(site.position_enu_m[:2], (30, 30)) > 6 for site in sites)
     assert all(site.standing is Standing.CANDIDATE for site in sites)
+
+
+def test_one_camera_confirms_a_site_only_after_parallax_which_shows_what_colour_missed():
+    def rocks(east, north):
+        return 0.7 * ((east < 30) & (east % 2 < 0.6) & (north % 2 < 0.6))
+
+    hover, renderer = Hover(COLOUR_ONLY), Renderer(painted(rocks, blotches(0)))
+    unchecked = hover.look((29, 31, 7))
+    assert {site.standing for site in unchecked} == {Standing.CANDIDATE}
+    assert min(site.position_enu_m[0] for site in unchecked) < 29
+    estimator = RoughnessEstimator(COLOUR_ONLY.roughness)
+    for step in range(5):
+        moved = view((29, 31 + 0.7 * (step % 2), 7), stamp_s=0.3 + step / 10)
+        if evidence := estimator(Frame(moved, renderer.render(moved).rgb)):
+            hover.selector.add(evidence)
+    confirmed = [s for s in hover.look((29, 31, 7)) if s.standing is Standing.CONFIRMED]
+    assert confirmed
+    assert min(site.position_enu_m[0] for site in confirmed) > 29.6
+
+
+def test_of_two_equal_lawns_it_prefers_the_one_that_textons_call_smooth():
+    for rough_side in (np.s_[:, :12], np.s_[:, 9:]):
+        hover, relief_m = Hover(COLOUR_ONLY), np.zeros((21, 21), np.float32)
+        hover.look((30, 30, 12))
+        relief_m[rough_side] = 2.0
+        grid = Grid(np.array([30.0, 30.0, 0.0]), 1.0, 21)
+        for _ in range(5):
+            hover.selector.add(
+                RoughnessEvidence(
+                    view((30, 30, 12)), None, Roughness(grid, relief_m, relief_m >= 0)
+                )
+            )
+        column, row = np.rint(grid.cell(hover.look((30, 30, 12))[0].position_enu_m)).astype(int)
+        assert not relief_m[row, column]
 
 
 def test_paving_that_fills_the_view_is_not_ground_until_something_stands_on_it():

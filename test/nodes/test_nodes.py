@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from builders import DEPTH_ONLY, ROOT, block, terrain
+from builders import DEPTH_ONLY, ROOT, block, blotches, painted, terrain
 from diagnostic_msgs.msg import DiagnosticArray
-from nav_msgs.msg import OccupancyGrid
+from nav_msgs.msg import OccupancyGrid, Odometry
 from sensor_msgs.msg import Image
 
 from slz_landing.cli.ros_sim import rehearsal
+from slz_landing.core.config import Config
 from slz_landing.landing.states import Phase
 from slz_landing.nodes.processes import environment
 from slz_landing.px4.protocol import NavState
@@ -28,11 +29,38 @@ def run(command, **options):
     )
 
 
+def until(node, condition, action=lambda: None):
+    for _ in range(6000):
+        if condition():
+            return
+        node.advance()
+        action()
+    pytest.fail(f"timed out; waiting for: {node.waiting_for}")
+
+
 def test_the_demo_lands_safely(tmp_path):
     done = run([BIN / "slz", "sim", "--ros", "--seed", 3, "--json", "--report", "."], cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["safe"], done.stdout
     assert (tmp_path / "flight-3.png").exists()
+
+
+def test_the_motion_node_keeps_px4_aided_and_roughness_is_saved_at_the_end(tmp_path):
+    config = Config(
+        depth={"enabled": False},
+        px4={"external_vision": True},
+        roughness={"model": str(tmp_path / "textons.npz")},
+    )
+    trial = Trial(painted(lambda e, n: 0.0, blotches(0)), config, np.array([30.0, 30.0, 6.0]), 0)
+    with rehearsal(trial) as (node, _):
+        heard = []
+        node.create_subscription(Odometry, "slz/odometry", heard.append, 10)
+        until(node, lambda: len(heard) > 20)
+        node.world.autopilot.estimator.has_gps = False
+        assert node.world.autopilot.estimator.valid
+    assert min(message.twist.covariance[0] for message in heard) < 0.01
+    assert np.median([message.pose.covariance[0] for message in heard]) < 0.01
+    assert (tmp_path / "textons.npz").exists()
 
 
 def test_it_waits_for_the_trigger_shows_its_work_and_leaves_px4_in_hold_when_stopped():
@@ -48,30 +76,24 @@ def test_it_waits_for_the_trigger_shows_its_work_and_leaves_px4_in_hold_when_sto
                 kind, name, lambda message, name=name: heard.update({name: message}), 1
             )
 
-        def until(condition, action=lambda: None):
-            for _ in range(6000):
-                if condition():
-                    return
-                node.advance()
-                action()
-            pytest.fail(f"timed out; waiting for: {node.waiting_for}")
-
         until(
+            node,
             lambda: (
                 not node.waiting_for
                 and len(heard) == 3
                 and heard["/diagnostics"].status[0].message == "working"
-            )
+            ),
         )
         assert (modes.intention, node.flight.began_s) == (NavState.HOLD, None)
         assert set(heard["slz/map"].data) == {-1, 0, 100}
         assert max(heard["slz/landable"].data) == 255
         until(
+            node,
             lambda: Phase.APPROACH in [d.phase for d in node.flight.decisions],
             node.trigger_when_ready,
         )
         processes["commander"].terminate()
-        until(lambda: processes["commander"].poll() is not None)
+        until(node, lambda: processes["commander"].poll() is not None)
         assert (modes.intention, modes.failsafe, processes["commander"].returncode) == (
             NavState.HOLD,
             False,

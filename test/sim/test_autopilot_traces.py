@@ -110,7 +110,7 @@ class Replay:
                     else self.floor_m
                 )
             self.real.note(row["t"], row)
-            self.px4.estimator.valid = row.get("xy_valid", self.px4.estimator.valid)
+            self.px4.estimator.has_gps = row.get("xy_valid", self.px4.estimator.has_gps)
         elif row["topic"] in KINDS:
             message = self.streams[KINDS[row["topic"]]] = SimpleNamespace(**row, timestamp=0)
             if row["topic"] == "trajectory_setpoint":

@@ -111,6 +111,19 @@ def test_a_useless_colour_camera_stops_the_landing(place, fault):
     )
 
 
+def test_it_touches_down_on_its_target_while_gps_drifts(place):
+    result = land(place, over(place, Surface.WATER, 20), faults=(Fault.GPS_DRIFT,))
+    assert result["drift_m"] > 1.5
+    assert math.dist(result["touchdown"], result["target"]) < 0.15
+
+
+def test_with_external_vision_it_lands_without_gps(place):
+    config = Config(px4={"external_vision": True})
+    result = land(place, over(place, Surface.ROOF, 14), config, (Fault.GPS_LOSS,))
+    assert result["faults"]["gps-loss"] < result["seconds"] - 8
+    assert result["safe"], result
+
+
 def test_it_gives_way_to_someone_who_walks_onto_the_site(place):
     result = land(place, over(place, Surface.WATER, 18), faults=(Fault.WALKER,))
     assert "walker" in result["faults"]
