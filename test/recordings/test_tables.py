@@ -1,0 +1,39 @@
+import pytest
+from pydantic import BaseModel
+
+from slz_landing.core.errors import InputError
+from slz_landing.recordings.tables import read_table
+
+
+class Row(BaseModel):
+    file: str
+    roll_deg: float
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'file,roll_deg\n"a,1",-1.5',
+        "\ufeffsep=;\r\nRoll (deg);File\r\n-1,5;a,1\r\n;\r\n",
+        "Flight 7, Monday\n\nfile\troll_deg\tnote\n a,1 \t\N{MINUS SIGN}1.5\twindy\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text, "utf-8")
+    assert read_table(tmp_path / "t.csv", Row) == [Row(file="a,1", roll_deg=-1.5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("file,roll_deg\na,1,5", "line 2: has more values"),
+        ("file;roll_deg\na;1.000,5", "line 2: roll_deg"),
+        ("file,roll_deg,File\na,1,b", "two columns"),
+        ("file,roll_deg", "no rows"),
+        ("a,1", "needs a header with file, roll_deg"),
+    ],
+)
+def test_a_doubtful_table_is_refused(tmp_path, text, cause):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "t.csv", Row)
