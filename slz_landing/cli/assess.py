@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
         selector.add(
             DepthAnalyser(config.depth, config.vehicle)(Frame(views["depth"], pictures["depth"]))
         )
+        selector.ground.refuse_unmeasured()
     selector.add(Segmenter(config.segmentation)(Frame(views["colour"], pictures["colour"])))
     listed = selector.select(Context())
     sites = sorted(listed.sites if listed else (), key=lambda site: site.risk)

@@ -179,7 +179,9 @@ def main(argv: list[str] | None = None) -> int:
     words = re.sub("--(start|at)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
-        name = arguments.command + ("_depth" if getattr(arguments, "depth", False) else "")
+        name = arguments.command + (
+            "_depth" if arguments.command == "evaluate" and arguments.depth else ""
+        )
         importlib.import_module(f"slz_landing.cli.{name.replace('-', '_')}").run(arguments)
     except InputError as error:
         return _refuse(str(error))

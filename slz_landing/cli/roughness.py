@@ -24,14 +24,16 @@ def run(arguments: Namespace) -> None:
         estimator.model = RoughnessModel.load(arguments.load)
     else:
         _learn(survey, estimator)
+    if not estimator.model.is_trained:
+        raise InputError(
+            f"{arguments.load or arguments.scene}: gave too little parallax to learn from"
+        )
     if arguments.save:
         estimator.model.save(arguments.save)
     for spot_m in spots_m:
         frame = survey.hover(spot_m)
-        if (roughness := estimator.predict(frame.view, frame.pixels)) is None:
-            raise InputError(
-                f"{arguments.load or arguments.scene}: gave too little parallax to learn from"
-            )
+        roughness = estimator.predict(frame.view, frame.pixels)
+        assert roughness
         centre = (roughness.grid.side // 2,) * 2
         relief_m, familiar = (
             round(float(roughness.relief_m[centre]), 3),

@@ -9,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 
 _COASTING_S = 2.0
-_LEAP_M = 0.7
+_LEAP_M = 0.45
 
 
 class Standing(IntEnum):

@@ -11,7 +11,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import View
+from slz_landing.core.config import CameraConfig, Config
 from slz_landing.core.evidence import DepthEvidence, RoughnessEvidence, SemanticEvidence
+from slz_landing.core.frames import body_from_camera
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
 from slz_landing.landing import fusion, unevenness
@@ -29,7 +31,8 @@ _CONTEXT_M = 12.0
 
 
 class GroundMap:
-    def __init__(self) -> None:
+    def __init__(self, config: Config) -> None:
+        self._config = config
         self.layers = blank_layers(CELLS)
         self.corner = np.zeros(2, int)
         """The world-fixed cell number, east and north, of the map's south-west cell."""
@@ -48,19 +51,22 @@ class GroundMap:
         self.half_view_rad = math.pi / 2
         """Of the narrowest camera."""
         self._sunk_m = self._depth_range_m = 0.0
+        self._beam_m = np.zeros(3)
+        self._last_ground = (math.nan, np.zeros(3))
 
     @property
     def height_m(self) -> float:
         """The vehicle's measured height above whatever is below it."""
         return self.view.height_m if self.view else math.nan
 
-    def add_semantics(self, evidence: SemanticEvidence, trust_rangefinder: bool) -> None:
+    def add_semantics(self, evidence: SemanticEvidence) -> None:
         view = evidence.view
-        if not self._follow(view):
+        if not self._follow(view, self._config.colour):
             return
         raised_m = self.vehicle_m[2] - view.height_m - self.level_m
-        if trust_rangefinder and raised_m > _RAISED_M + _RAISED_PER_M_OF_RANGE * view.height_m:
-            self.refuse(self.vehicle_m[:2], _RAISED_RADIUS_M)
+        is_raised = raised_m > _RAISED_M + _RAISED_PER_M_OF_RANGE * view.height_m
+        if is_raised and not self._config.depth.enabled:
+            self.refuse(self._beam_m[:2], _RAISED_RADIUS_M)
         fusion.paint_semantics(
             self.layers,
             evidence.meanings,
@@ -76,7 +82,7 @@ class GroundMap:
 
     def add_depth(self, evidence: DepthEvidence) -> None:
         view = evidence.view
-        if not self._follow(view):
+        if not self._follow(view, self._config.depth):
             return
         self.depth_half_view_rad = view.camera.half_view_rad
         points_m = self._local(evidence.points_enu_m - self.shift_enu_m)
@@ -116,6 +122,11 @@ class GroundMap:
         """Rule a disc out for as long as it stays on the map."""
         centre = tuple(map(int, self.cell(centre_m)))
         cv2.circle(self.layers[Layer.REFUSED], centre, round(radius_m / CELL_M), (1.0,), -1)
+
+    def refuse_unmeasured(self) -> None:
+        """For when no closer look will follow. Single holes in the depth do not count."""
+        unmeasured = np.isnan(self.layers[Layer.ELEVATION]).view(np.uint8)
+        self.layers[Layer.REFUSED][cv2.erode(unmeasured, np.ones((2, 2), np.uint8)) > 0] = 1.0
 
     def around(self, centre_m: Array, radius_m: float) -> Array:
         """(layers, N) values of the mapped cells within a disc."""
@@ -162,7 +173,7 @@ class GroundMap:
     def _local(self, points_m: Array) -> Array:
         return points_m - np.append(self.corner * CELL_M, 0.0)
 
-    def _follow(self, view: View) -> bool:
+    def _follow(self, view: View, mount: CameraConfig) -> bool:
         """Move to the view. False if it dates from before an estimator reset."""
         last = self.view
         if last is None:
@@ -173,16 +184,23 @@ class GroundMap:
         self.half_view_rad = min(self.half_view_rad, view.camera.half_view_rad)
         self.drift_en_m = self.drift.offset_at(view.stamp_s)
         self.shift_enu_m = view.origin.shift_enu_m + np.append(self.drift_en_m, -self._sunk_m)
-        before_m, self.vehicle_m = self.vehicle_m, view.position_enu_m - self.shift_enu_m
-        # Ground rises gently; a surface that rises at once is a roof or a tree.
-        risen_m = self.level_m + float(
-            np.linalg.norm(_LEVEL_RISE_PER_M * (self.vehicle_m - before_m))
+        self.vehicle_m = view.position_enu_m - self.shift_enu_m
+        self._follow_level(
+            view.height_m, view.world_from_camera @ body_from_camera(mount.rotation_rpy_deg)[2]
         )
-        self.level_m = float(np.fmin(risen_m, self.vehicle_m[2] - view.height_m))
         offset = self.cell(self.vehicle_m) - CELLS // 2
         if np.abs(offset).max() > _RECENTRE_CELLS:
             self._scroll(offset)
         return True
+
+    def _follow_level(self, height_m: float, body_up: Array) -> None:
+        """Ground rises gently; a surface that rises at once is a roof or a tree."""
+        # Where the rangefinder's beam falls, and the level from which it was measured.
+        self._beam_m = self.vehicle_m - height_m * np.append(body_up[:2] / body_up[2], 0.0)
+        level_m, place_m = self._last_ground
+        self.level_m = level_m + float(np.linalg.norm(_LEVEL_RISE_PER_M * (self._beam_m - place_m)))
+        if not (surface_m := float(self.vehicle_m[2] - height_m)) > self.level_m:
+            self.level_m, self._last_ground = surface_m, (surface_m, self._beam_m)
 
     def _scroll(self, offset: Array) -> None:
         moved = blank_layers(CELLS)

@@ -20,6 +20,7 @@ from slz_landing.landing.search import LOOKOUT_RADIUS_M
 _FRESH_S = 3.0
 _LOW_DESCENT_MPS = 0.6
 _PARALLAX_SIGMA_PER_M = 0.02
+_SUSPECTED_SHARE = 0.15
 _KNOWN_SHARE = 0.5
 _RING_SEEN_SHARE = 0.9
 _WAY_MARGIN_M = 2.0
@@ -93,9 +94,10 @@ class Inspector:
         config = self._config
         by_colour = cells[Layer.PIXEL].max() <= SHARP_M_PER_PX
         by_depth = cells[Layer.SIGMA].max() <= config.confirming_sigma_m
-        by_parallax = cells[Layer.PARALLAX_SIGMA].max() <= _PARALLAX_SIGMA_PER_M * (
-            config.flight.check_height_m + 1
-        )
+        limit_m = _PARALLAX_SIGMA_PER_M * (config.flight.check_height_m + 1)
+        # One look that shows something is too little for a veto, but too much to confirm.
+        suspected = cells[[Layer.RAISED, Layer.BUMP]].max() > _SUSPECTED_SHARE
+        by_parallax = cells[Layer.PARALLAX_SIGMA].max() <= limit_m and not suspected
         return bool(
             (by_colour or not config.colour.enabled)
             and (by_depth or not config.depth.enabled)

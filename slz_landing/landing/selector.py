@@ -42,7 +42,7 @@ class Selector:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self.ground = GroundMap()
+        self.ground = GroundMap(self._config)
         self.clearance_m = np.zeros((CELLS, CELLS), np.float32)
         """For display: the latest verdict, over the whole map."""
         self._inspector = Inspector(self._config, self.ground)
@@ -69,7 +69,7 @@ class Selector:
         if isinstance(evidence, DepthEvidence):
             self.ground.add_depth(evidence)
         else:
-            self.ground.add_semantics(evidence, trust_rangefinder=not self._config.depth.enabled)
+            self.ground.add_semantics(evidence)
 
     def select(self, context: Context) -> SiteList | None:
         """The best sites, with the chosen one while it holds. None until each camera has news."""

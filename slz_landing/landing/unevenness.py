@@ -10,6 +10,7 @@ from slz_landing.landing.layers import Layer
 
 _RAISED_M, _BUMP_M, _SIGMAS = 1.2, 0.2, 2.0
 _NEIGHBOURHOOD_M = 1.5
+_MATCHED_SHARE = 0.5
 _GAIN = 0.3
 _WIDER_THAN_ROOFS_M = 30.0
 
@@ -26,13 +27,14 @@ def add_parallax(layers: Array, cells: Grid, parallax: Parallax) -> None:
         grid.resample(np.where(matched, vote, np.float32(np.nan)), cells, np.nan)
         for vote in (height_m > _RAISED_M + slack_m, height_m - floor_m > _BUMP_M + slack_m)
     )
-    sigma_m = grid.resample(parallax.sigma_m, cells, np.inf)
+    looked = cv2.blur(matched.astype(np.float32), (side, side)) > _MATCHED_SHARE
+    sigma_m = grid.resample(np.where(looked, parallax.sigma_m, np.float32(np.inf)), cells, np.inf)
     best_m = np.minimum(layers[Layer.PARALLAX_SIGMA], sigma_m, out=layers[Layer.PARALLAX_SIGMA])
     sharpness = np.divide(best_m, sigma_m, np.zeros_like(best_m), where=np.isfinite(sigma_m)) ** 2
     _blend(layers[Layer.BUMP], bump, _GAIN * sharpness)
     # From close by a roof is the plane, so only a wide view can say that something is not raised.
     width = min(grid.span_m / _WIDER_THAN_ROOFS_M, 1.0) ** 3
-    _blend(layers[Layer.RAISED], raised, _GAIN * np.fmax(raised, width))
+    _blend(layers[Layer.RAISED], raised, _GAIN * np.fmax(raised, width * sharpness))
 
 
 def add_roughness(layers: Array, cells: Grid, roughness: Roughness) -> None:

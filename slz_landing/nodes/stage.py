@@ -60,8 +60,7 @@ class MotionNode(StageNode):
 
     def _publish(self, evidence: Evidence) -> None:
         assert isinstance(evidence, MotionEvidence)
-        if evidence.motion.valid:
-            self._drift.publish(messages.drift_message(evidence.drift))
+        self._drift.publish(messages.drift_message(evidence.drift))
         if self._px4:
             self._px4.send(external_vision(evidence.motion))
         if self._odometry.get_subscription_count():

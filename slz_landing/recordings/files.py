@@ -24,9 +24,18 @@ def read_raster(path: Path) -> Array:
     return raster
 
 
-def read_mask(path: Path) -> Array:
-    """(H, W) numbers as stored, or (H, W, 3) colours."""
-    mask = np.asarray(_open(path))
+def read_mask(path: Path, class_colours: set[Any]) -> Array:
+    """(H, W) numbers as stored, or (H, W, 3) colours.
+
+    A palette's slots are the numbers, unless every colour in use is a class's.
+    """
+    picture = _open(path)
+    if (
+        picture.mode == "P"
+        and {c for _, c in picture.convert("RGB").getcolors() or ()} <= class_colours
+    ):
+        picture = picture.convert("RGB")
+    mask = np.asarray(picture)
     return mask if mask.ndim == 2 else mask[..., :3] if mask.shape[2] > 2 else mask[..., 0]
 
 
@@ -90,6 +99,6 @@ def _open(path: Path) -> Image.Image:
         with Image.open(path) as picture:
             picture.load()
             return picture
-    except (OSError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error

@@ -76,7 +76,8 @@ class LabelledPhotos:
     def read(self, photo: Path) -> tuple[Array, Array]:
         """A photo's RGB and its class indices, at one size."""
         mask = self._masks / f"{photo.stem}.png"
-        rgb, labels = shrunk(read_rgb(photo), self._width_px), read_mask(mask)
+        colours = {entry.color for entry in self._classes.values()}
+        rgb, labels = shrunk(read_rgb(photo), self._width_px), read_mask(mask, colours)
         height, width = rgb.shape[:2]
         if abs(labels.shape[0] * width / labels.shape[1] - height) > 0.005 * height + 0.5:
             raise InputError(f"{mask}: differs in shape from its photo")

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from slz_landing.core.errors import InputError
+from slz_landing.core.saving import replacing
 from slz_landing.core.validation import validated
 from slz_landing.training.networks.layers import Network
 from slz_landing.training.recipe import Recipe
@@ -45,13 +46,10 @@ class Checkpoint:
             raise InputError(f"{path}: not a readable checkpoint: {error}") from error
 
     def write(self, path: Path) -> None:
-        """A kill at any moment leaves the old file or the new one."""
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
         stored = {name: tensor.detach().cpu().contiguous() for name, tensor in self.tensors.items()}
         about = {"step": str(self.step), "recipe": self.recipe.model_dump_json()}
-        save_file(stored, partial, {"format_version": _FORMAT_VERSION, **about})
-        partial.replace(path)
+        with replacing(path) as partial:
+            save_file(stored, partial, {"format_version": _FORMAT_VERSION, **about})
 
     def under(self, prefix: str) -> dict[str, torch.Tensor]:
         return {k.removeprefix(prefix): v for k, v in self.tensors.items() if k.startswith(prefix)}
@@ -59,5 +57,10 @@ class Checkpoint:
     def network(self) -> Network:
         """With the running average of the weights, ready for inference."""
         network = self.recipe.build()
-        network.load_state_dict(self.under(_AVERAGE))
+        try:
+            network.load_state_dict(self.under(_AVERAGE))
+        except RuntimeError as error:
+            raise InputError(
+                f"the checkpoint's weights are not those of a {self.recipe.network}"
+            ) from error
         return network.eval()

@@ -1,5 +1,6 @@
 """A trained network as an ONNX file that takes raw RGB and describes itself."""
 
+import io
 from pathlib import Path
 
 import onnx
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from slz_landing.core.saving import replacing
 from slz_landing.core.surfaces import Surface
 from slz_landing.perception.segmentation.facts import INPUT, METADATA_KEY, OUTPUT_STRIDE, ModelFacts
 from slz_landing.training.checkpoints import Checkpoint
@@ -35,11 +37,11 @@ class _Deployed(nn.Module):
 
 def export(checkpoint: Checkpoint, path: Path, temperature: float | None = None) -> None:
     free_size = {2: "height", 3: "width"}
-    path.parent.mkdir(parents=True, exist_ok=True)
+    graph = io.BytesIO()
     torch.onnx.export(
         _Deployed(checkpoint, temperature or 1.0).eval(),
         (torch.zeros((1, 96, 128, 3), dtype=torch.uint8),),
-        path,
+        graph,  # type: ignore[arg-type]
         input_names=[INPUT],
         output_names=["classes", "meanings"],
         dynamic_axes={
@@ -61,6 +63,7 @@ def export(checkpoint: Checkpoint, path: Path, temperature: float | None = None)
     )
     if recipe.network in GROUPINGS:
         facts.frame_pixels = FRAME_PIXELS
-    model = onnx.load(path)
+    model = onnx.load_from_string(graph.getvalue())
     onnx.helper.set_model_props(model, {METADATA_KEY: facts.model_dump_json()})
-    onnx.save(model, path)
+    with replacing(path) as partial:
+        partial.write_bytes(model.SerializeToString())

@@ -107,6 +107,9 @@ def test_assess_ranks_sites_on_open_ground(slz, tmp_path):
         )
         assert np.isin(scene.labels[y - 8 : y + 9, x - 8 : x + 9], GROUND).all()
     assert read_rgb(tmp_path / "photo.sites.png").shape == (480, 640, 3)
+    np.save(tmp_path / "steep.npy", np.tile(np.linspace(14, 24, 160), (120, 1)))
+    _, out, _ = slz("assess photo.png --height 19.2 --hfov 90 --depth steep.npy --json")
+    assert json.loads(out) == {"sites": []}
 
 
 def test_the_depth_network_trains_and_is_scored_beside_its_baselines(slz):

@@ -101,7 +101,9 @@ def test_it_follows_the_drifting_site_and_coasts_to_a_stop_without_news():
     bench, rate_mps = landing(Phase.DESCEND, 30.0), np.array([0.0, 0.2])
     for step in range(160):
         offset_m = rate_mps * step * TICK_S
-        bench.sites = (SITE.after(offset_m / 3).after(2 * offset_m / 3).after(offset_m),)
+        bench.sites = (
+            replace(SITE, position_enu_m=np.array([4, offset_m[1], 0]), drift_en_m=offset_m),
+        )
         bench.commander.receive_drift(Drift(bench.now_s, offset_m, rate_mps))
         bench.tick()
     assert bench.position[:2] == pytest.approx([4.0, 1.6], abs=0.03)

@@ -130,7 +130,8 @@ def test_by_colour_alone_likely_ground_is_worth_a_look_but_is_never_confirmed():
     assert all(site.standing is Standing.CANDIDATE for site in sites)
 
 
-def test_one_camera_confirms_a_site_only_after_parallax_which_shows_what_colour_missed():
+@pytest.mark.parametrize("looks", [1, 4])
+def test_one_camera_confirms_a_site_only_after_parallax_which_shows_what_colour_missed(looks):
     def rocks(east, north):
         return 0.7 * ((east < 30) & (east % 2 < 0.6) & (north % 2 < 0.6))
 
@@ -139,13 +140,21 @@ def test_one_camera_confirms_a_site_only_after_parallax_which_shows_what_colour_
     assert {site.standing for site in unchecked} == {Standing.CANDIDATE}
     assert min(site.position_enu_m[0] for site in unchecked) < 29
     estimator = RoughnessEstimator(COLOUR_ONLY.roughness)
-    for step in range(5):
+    for step in range(looks + 1):
         moved = view((29, 31 + 0.7 * (step % 2), 7), stamp_s=0.3 + step / 10)
         if evidence := estimator(Frame(moved, renderer.render(moved).rgb)):
             hover.selector.add(evidence)
     confirmed = [s for s in hover.look((29, 31, 7)) if s.standing is Standing.CONFIRMED]
-    assert confirmed
-    assert min(site.position_enu_m[0] for site in confirmed) > 29.6
+    assert confirmed or looks == 1
+    assert all(site.position_enu_m[0] > 29.6 for site in confirmed)
+
+
+def test_circling_over_a_roof_does_not_make_it_ground():
+    hover, shed = Hover(COLOUR_ONLY), terrain(block(35, 30, 3, 3.0))
+    hover.look((30, 30, 12), shed)
+    for step in range(30):
+        hover.look((35 + math.cos(step), 30 + math.sin(step), 12), shed, frames=1)
+    assert hover.selector.ground.level_m < 1.0
 
 
 def test_of_two_equal_lawns_it_prefers_the_one_that_textons_call_smooth():

@@ -130,14 +130,14 @@ def test_tilt_yaw_and_height_are_no_motion(roll, pitch, yaw, scale):
     assert motion.error_en_m == pytest.approx([0, 0], abs=0.01)
 
 
-def hovering(site, jump_m=0.0):
+def hovering(site, jump_m=0.0, stamp_of=lambda index: index / 10):
     """The drift found in 3 s over still ground, while the estimate runs east at 0.2 m/s."""
     estimator, true = MotionEstimator(), view((30, 30, 6))
     rgb, drift_m = lawn(true, 0), np.zeros(2)
     for index in range(31):
         origin = Origin(1, np.array([jump_m, 0, 0])) if jump_m and index > 15 else Origin()
         place_m = true.position_enu_m + (0.02 * index, 0, 0) + origin.shift_enu_m
-        told = replace(true, stamp_s=index / 10, position_enu_m=place_m, origin=origin)
+        told = replace(true, stamp_s=stamp_of(index), position_enu_m=place_m, origin=origin)
         chosen = Chosen(1, np.append(site + drift_m, 0) + origin.shift_enu_m, drift_m)
         drift = estimator(Frame(told, rgb, Context(True, chosen))).drift
         drift_m = drift.offset_en_m
@@ -149,6 +149,30 @@ def test_drift_is_measured_on_the_site_and_a_reset_is_none(jump_m):
     drift = hovering((30.5, 30), jump_m)
     assert drift.offset_en_m == pytest.approx([0.58, 0], abs=0.05)
     assert drift.rate_en_mps == pytest.approx([0.18, 0], abs=0.03)
+
+
+def test_a_clock_that_steps_back_does_not_move_the_map():
+    drift = hovering((30.5, 30), stamp_of=lambda index: index / 10 - 0.15 * (index > 25))
+    assert drift.offset_en_m == pytest.approx([0.56, 0], abs=0.05)
+
+
+def test_a_river_beneath_is_no_drift_of_a_site_on_its_bank():
+    estimator, site = MotionEstimator(), Chosen(1, np.array([34.0, 30.0, 0.0]), np.zeros(2))
+    for index in range(15):
+        rgb = lawn(view((30, 30 + 0.04 * index, 8)), 0)
+        rgb[:, 205:] = 128
+        drift = estimator(
+            Frame(view((30, 30, 8), None, index / 10), rgb, Context(True, site))
+        ).drift
+    assert not drift.offset_en_m.any()
+
+
+def test_a_start_without_heights_leaves_the_origin_unknown():
+    tracker = Tracker()
+    for index in range(14):
+        seen_from = view((30, 30, 5), 5.0 * (index > 9), index / 10)
+        motion = tracker(Frame(seen_from, lawn(view((30 + index / 10, 30, 5)), 0)))
+    assert (motion.valid, motion.chain) == (True, 1)
 
 
 def test_other_ground_cannot_drag_the_map():

@@ -50,9 +50,17 @@ def test_a_hover_has_no_parallax_and_a_descent_has_none_straight_below():
     hover, descent = (
         parallax_of(block(30, 30, 1, 2.0), (30, 30, up), (30, 30, 12)) for up in (12, 14)
     )
-    assert np.isinf(hover.sigma_m).all()
+    assert hover is None
     assert np.isinf(near(descent.sigma_m, descent.grid, (30, 30))).all()
     assert np.isfinite(near(descent.sigma_m, descent.grid, (36, 30))).all()
+
+
+def test_a_baseline_that_is_only_drift_or_shows_nothing_gives_no_parallax():
+    still = frame(Renderer(painted(lambda e, n: 0.0, LAWN)), (30, 30, 6))
+    noise = np.random.default_rng(0).normal(128, 2.5, (2, *still.pixels.shape)).astype(np.uint8)
+    for first, second in ((still.pixels,) * 2, noise):
+        shots = Shot.of(still.view, first), Shot.of(view((30.5, 30, 6)), second)
+        assert measure_parallax(*shots) is None
 
 
 @pytest.fixture(scope="module")

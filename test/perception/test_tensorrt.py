@@ -13,6 +13,7 @@ from builders import ROOT
 from slz_landing.core.config import SegmentationConfig
 from slz_landing.core.errors import InputError
 from slz_landing.perception.segmentation import engines, gpu
+from slz_landing.perception.segmentation.cpu import CpuRuntime, Graph
 from slz_landing.perception.segmentation.model import Model
 from slz_landing.sim.generate import generate_scene
 
@@ -102,7 +103,7 @@ def test_tensorrt_builds_an_engine_from_the_shipped_model():
 
 
 def test_the_engine_agrees_with_the_cpu_and_allocates_nothing_in_flight(device, rgb):
-    model, cpu = Model(SegmentationConfig()), Model(SegmentationConfig(runtime="cpu"))
+    model, cpu = Model(SegmentationConfig()), CpuRuntime(Graph(SHIPPED), 1, exact=True)
     assert model.description == "kdpnet.onnx on Orin (sm 8.7), with TensorRT 10.3 in FP16"
     allocated = len(device.blocks)
     for picture in (rgb, rgb[:64, :96].copy()):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from pydantic import BaseModel
 
 from slz_landing.core.errors import InputError
@@ -34,6 +35,17 @@ def test_udd6_reads_the_same_from_indices_and_from_colours(tmp_path, mask):
     assert np.array_equal(labels, INDICES)
     assert is_coarse(found.class_names)
     assert label_sets(found.class_names)[2] == "paved-area"
+
+
+@pytest.mark.parametrize(
+    ("slots", "palette"), [(5 - INDICES, UDD6[::-1]), (INDICES, [(9, 9, 9)] * 6)]
+)
+def test_a_palette_mask_is_read_by_its_colours_if_they_are_the_classes(tmp_path, slots, palette):
+    found, _ = labelled(tmp_path, "src", "gt", INDICES)
+    mask = Image.fromarray(slots)
+    mask.putpalette(np.ravel(palette).tolist())
+    mask.save(tmp_path / "gt/a.png")
+    assert np.array_equal(found.read(found.photos[0])[1], INDICES)
 
 
 def test_sdd_reads_as_its_makers_publish_it(tmp_path):

@@ -30,8 +30,9 @@ class MotionEstimator:
     def __call__(self, frame: Frame) -> MotionEvidence:
         site, stamp_s = frame.context.site, frame.view.stamp_s
         motion = self._tracker(frame, site.position_enu_m if site else None)
-        if stamp_s < self._drift.stamp_s:
-            self._drift, self._anchor = Drift(), None
+        if not -math.inf < self._drift.stamp_s <= stamp_s:
+            # The offset must outlive a step of the clock, because the map is built on it.
+            self._drift, self._anchor = Drift(stamp_s, self._drift.offset_en_m), None
         if motion.valid:
             anchor, self._anchor = self._anchor, motion if motion.on_site else None
             self._drift = self._measured(anchor, motion) or self._coasted(stamp_s)

@@ -23,6 +23,7 @@ _BRIDGED_M, _BRIDGED_PER_M_OF_HEIGHT = 0.03, 0.005
 _MAX_SPEED_MPS = 30.0
 _AGREEMENT_CELLS = 3.0
 _RANGEFINDER_ON_SITE_M = 4.0
+_OVER_SITE = 0.15
 _LOWEST_M = 0.1
 
 
@@ -33,22 +34,25 @@ class Tracker:
         self._error_m, self._error_mps = np.zeros(2), np.zeros(2)
         self._velocity = Velocity()
         self._sigma_m = self._reference_sigma_m = self._blind_s = 0.0
-        self._chain = 0
+        self._chain, self._began_s, self._reference_on_site = 0, math.inf, False
 
     def __call__(self, frame: Frame, site_enu_m: Array | None = None) -> Motion:
         """It follows the site while that is in view, and otherwise the ground beneath."""
         view, last = steady(frame.view), self._last
+        velocity_mps, velocity_sigma_mps = np.full(3, math.nan), math.inf
+        if not view.height_m > _LOWEST_M:
+            self._began_s = min(self._began_s, view.stamp_s)
+            return Motion(
+                frame.view, self._error_m, math.inf, self._chain, False, velocity_mps, math.inf
+            )
+        if last is None:
+            self._blind_s = max(view.stamp_s - self._began_s, 0.0)
         dt_s = view.stamp_s - last.view.stamp_s if last else 0.0
         if last and not (0 < dt_s < _MAX_GAP_S and last.view.origin.resets == view.origin.resets):
             last, dt_s, self._reference = None, 0.0, None
             self._chain += 1
         self._error_m = self._error_m + self._error_mps * dt_s
         shot = Shot.of(view, frame.pixels).moved(self._error_m)
-        velocity_mps, velocity_sigma_mps = np.full(3, math.nan), math.inf
-        if not view.height_m > _LOWEST_M:
-            return Motion(
-                frame.view, self._error_m, math.inf, self._chain, False, velocity_mps, math.inf
-            )
         step = last and measure_step(last, shot, view.position_enu_m[2] - view.height_m)
         if last and step:
             travel_m = shot.view.position_enu_m + step.error_enu_m - last.view.position_enu_m
@@ -65,14 +69,22 @@ class Tracker:
             self._velocity, self._blind_s = Velocity(), self._blind_s + dt_s
         shot, fixed = self._fix(shot, trusting_flow=bool(step) and not self._blind_s)
         measured = fixed or bool(step)
-        if measured:
+        if measured or last is None:
             self._bridge_gap(view)
         site_m = None if site_enu_m is None else site_enu_m - frame.view.origin.shift_enu_m
-        focus_m, on_site = self._focus(shot, site_m)
+        focus_m, site_in_focus = self._focus(shot, site_m)
+        # Flow looks beneath the camera, which may be at a river while the site is on its bank.
+        over_site = (
+            site_in_focus
+            and math.dist(view.position_enu_m[:2] + self._error_m, focus_m[:2])
+            < _OVER_SITE * view.height_m
+        )
+        on_site = over_site or (site_in_focus and fixed and self._reference_on_site)
         if not self._reference or (
             measured and (not fixed or self._reference.is_outgrown(shot.view, focus_m))
         ):
             self._reference, self._reference_sigma_m = Reference(shot, focus_m), self._sigma_m
+            self._reference_on_site = site_in_focus
         self._last = shot
         sigma_m = self._sigma_m if measured else math.inf
         return Motion(

@@ -13,6 +13,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
+from slz_landing.core.saving import replacing
 from slz_landing.perception.roughness import textons
 from slz_landing.perception.roughness.textons import TILE_CELLS, TILE_PX
 
@@ -42,6 +43,10 @@ class RoughnessModel:
         self._rng = np.random.default_rng(0)
         self._count = self._news = 0
         self._fit: _Regression | None = None
+
+    @property
+    def is_trained(self) -> bool:
+        return self._fit is not None
 
     def learn(self, tiles: Array, relief_m: Array) -> None:
         """Once the memory is full, each new tile takes a random one's place."""
@@ -84,16 +89,14 @@ class RoughnessModel:
 
     def save(self, path: Path) -> None:
         """The tiles, from which any release can fit its own dictionary and regression."""
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial, kept = path.with_name(f"{path.name}.partial"), np.s_[: self._count]
-        with partial.open("wb") as file:
+        kept = np.s_[: self._count]
+        with replacing(path) as partial, partial.open("wb") as file:
             np.savez(
                 file,
                 format_version=_FORMAT_VERSION,
                 tiles=self._tiles[kept],
                 relief_m=self._relief_m[kept],
             )
-        partial.replace(path)
 
     @classmethod
     def load(cls, path: Path) -> "RoughnessModel":

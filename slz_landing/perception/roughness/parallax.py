@@ -21,6 +21,9 @@ _FLOW_SIGMA_PX, _OUTLIER_PX, _ACROSS_PX = 0.12, 0.3, 0.6
 _ALIKE = 0.5
 _SAMPLES, _LEAST_SAMPLES = np.s_[4::7, 4::7], 25
 _BELOW_M, _BELOW_SHARE = 1.5, 0.12
+_WIDEST_TANGENT = 0.8
+# The ground may lie this far above or below the surface under the rangefinder, in its heights.
+_PLANE_LIMITS = (-2.0, 0.5)
 _LEAST_REACH_PX = 3.0
 _RIM = np.ones((9, 9), np.uint8)
 
@@ -30,7 +33,7 @@ class Flow:
 
     def __init__(self, earlier: Shot, later: Shot) -> None:
         view, level_m = later.view, later.view.position_enu_m[2] - later.view.height_m
-        span_m = 2.1 * view.height_m * math.tan(view.camera.half_view_rad)
+        span_m = 2.1 * view.height_m * min(math.tan(view.camera.half_view_rad), _WIDEST_TANGENT)
         self.grid = grid = Grid(beneath_m(view, level_m), span_m / _SIDE_PX, _SIDE_PX)
         old, new = (shot.on(grid) for shot in (earlier, later))
         dense = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
@@ -52,7 +55,8 @@ class Flow:
         return None if fit is None else cv2.transform(_CELLS_PX, fit) - _CELLS_PX
 
 
-def measure_parallax(earlier: Shot, later: Shot) -> Parallax:
+def measure_parallax(earlier: Shot, later: Shot) -> Parallax | None:
+    """None unless the views show a plane, and at about the level that their poses imply."""
     flow = Flow(earlier, later)
     grid, first_m, second_m = flow.grid, earlier.view.position_enu_m, later.view.position_enu_m
     first_up_m, second_up_m = (
@@ -72,7 +76,7 @@ def measure_parallax(earlier: Shot, later: Shot) -> Parallax:
 
     surface_m, matched = up_m(flow.shift_px), flow.matched & seen
     if (plane_px := flow.of_plane(matched)) is None:
-        plane_px, matched = np.zeros_like(flow.shift_px), np.zeros_like(matched)
+        return None
     # The widest plane may be a roof. The ground is the one below it.
     below = matched & (surface_m < up_m(plane_px) - _BELOW_M)
     if (
@@ -87,9 +91,11 @@ def measure_parallax(earlier: Shot, later: Shot) -> Parallax:
     )
     plane_m = up_m(plane_px)
     sigma_m = _FLOW_SIGMA_PX / reach_px * (first_up_m - plane_m) ** 2 / first_up_m
-    level_m = grid.centre_enu_m[2] + (float(np.median(plane_m[seen][::50])) if matched.any() else 0)
+    rise_m = float(np.median(plane_m[seen][::20]))
+    if not _PLANE_LIMITS[0] < rise_m / second_up_m < _PLANE_LIMITS[1]:
+        return None
     return Parallax(
-        grid.seen_on(level_m, second_m),
+        grid.seen_on(grid.centre_enu_m[2] + rise_m, second_m),
         np.where(matched, cv2.medianBlur(surface_m - plane_m, 3), np.nan),
         np.where(seen, sigma_m, np.inf).astype(np.float32),
     )

@@ -34,10 +34,13 @@ class RoughnessEstimator:
         stored = config.model and self._path.exists()
         self.model = RoughnessModel.load(self._path) if stored else RoughnessModel()
         self._earlier: Shot | None = None
-        self._predicted_s = -math.inf
+        self._predicted_s, self._was_landing = -math.inf, False
         self._rng = np.random.default_rng(0)
 
     def __call__(self, frame: Frame) -> RoughnessEvidence | None:
+        if self._was_landing and not frame.context.landing:
+            self.save()  # The battery may be pulled next.
+        self._was_landing = frame.context.landing
         view = steady(frame.view)
         if not _HEIGHTS_M[0] <= view.height_m <= _HEIGHTS_M[1]:
             return None

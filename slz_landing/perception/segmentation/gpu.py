@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.saving import replacing
 from slz_landing.perception.segmentation.cpu import CpuRuntime, Graph
 from slz_landing.perception.segmentation.engines import (
     MAX_SIDE_PX,
@@ -36,15 +37,14 @@ def open_gpu(path: Path, graph: Graph, may_build: Callable[[], bool]) -> "GpuRun
             raise GpuError("no engine is cached yet, and none is built in flight")
         if not cached.exists():
             logging.getLogger(__name__).warning("building a TensorRT engine, once: %s", cached)
-            cached.parent.mkdir(parents=True, exist_ok=True)
-            partial = cached.with_suffix(".partial")
-            partial.write_bytes(build_engine(trt, path))
-            partial.replace(cached)
+            with replacing(cached) as partial:
+                partial.write_bytes(build_engine(trt, path))
         try:
             runtime = GpuRuntime(trt, cuda, cached.read_bytes(), graph.facts, name)
             _check(runtime, CpuRuntime(graph, threads=1, exact=True))
         except GpuError:
-            cached.unlink()
+            if may_build():  # In flight the fault may pass, and no other engine could be made.
+                cached.unlink()
             raise
     except (ImportError, OSError, RuntimeError) as error:
         raise GpuError(str(error)) from error

@@ -18,7 +18,7 @@ from slz_landing.perception.segmentation.gpu import open_gpu
 
 
 class Model:
-    """`may_build` is asked only if an engine has to be built, which takes minutes."""
+    """`may_build` is asked only if an engine is missing or fails. Building takes minutes."""
 
     def __init__(
         self, config: SegmentationConfig, may_build: Callable[[], bool] = lambda: True
