@@ -33,6 +33,7 @@ setup(
             f"slz = {NAME}.cli.main:main",
             f"perception = {NAME}.nodes.perception:main",
             f"commander = {NAME}.nodes.commander:main",
+            f"watchdog = {NAME}.nodes.watchdog:main",
         ]
     },
 )

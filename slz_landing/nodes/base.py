@@ -8,6 +8,7 @@ from collections.abc import Callable
 import rclpy
 from pydantic.fields import FieldInfo
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -31,6 +32,13 @@ class ConfiguredNode(Node):
 
     def now_s(self) -> float:
         return float(self.get_clock().now().nanoseconds * 1e-9)
+
+    def every(self, period_s: float, work: Callable[[], None]) -> None:
+        """A timer on the system's clock would stall when that is set back."""
+        simulated = self.get_parameter("use_sim_time").value
+        self.create_timer(
+            period_s, work, clock=None if simulated else Clock(clock_type=ClockType.STEADY_TIME)
+        )
 
 
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")

@@ -5,7 +5,6 @@ import time
 
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
-from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import PointCloud2
 from std_srvs.srv import Trigger
@@ -33,13 +32,7 @@ class CommanderNode(ConfiguredNode):
         self.create_subscription(Odometry, messages.DRIFT, self._on_drift, messages.LATEST)
         self.create_service(Trigger, messages.LAND, self._on_land)
         self.create_service(Trigger, messages.CANCEL, self._on_cancel)
-        # A timer on the system's clock would stall when that is set back.
-        steady = (
-            None
-            if self.get_parameter("use_sim_time").value
-            else Clock(clock_type=ClockType.STEADY_TIME)
-        )
-        self.create_timer(TICK_S, self._tick, clock=steady)
+        self.every(TICK_S, self._tick)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         self.commander.receive(unpack_sites(cloud.data, messages.seconds(cloud.header.stamp)))

@@ -14,8 +14,12 @@ class Process:
     respawn: bool
 
 
-# A restarted commander would know nothing of the landing, so PX4's failsafe takes over instead.
-ONBOARD = (Process("perception", respawn=True), Process("commander", respawn=False))
+# A restarted commander would know nothing of the landing, so the watchdog stops the vehicle.
+ONBOARD = (
+    Process("perception", respawn=True),
+    Process("commander", respawn=False),
+    Process("watchdog", respawn=True),
+)
 
 
 def environment(dds_profile: Path | None = None) -> dict[str, str]:

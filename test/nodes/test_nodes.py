@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -63,7 +64,10 @@ def test_the_motion_node_keeps_px4_aided_and_roughness_is_saved_at_the_end(tmp_p
     assert (tmp_path / "textons.npz").exists()
 
 
-def test_it_waits_for_the_trigger_shows_its_work_and_leaves_px4_in_hold_when_stopped():
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -9)])
+def test_it_waits_for_the_trigger_shows_its_work_and_leaves_px4_in_hold_when_stopped(
+    ending, status
+):
     trial = Trial(terrain(block(30, 30, 4, 5.0)), DEPTH_ONLY, np.array([30.0, 30.0, 12.0]), 0)
     with rehearsal(trial) as (node, processes):
         heard, modes = {}, node.world.autopilot.modes
@@ -92,16 +96,19 @@ def test_it_waits_for_the_trigger_shows_its_work_and_leaves_px4_in_hold_when_sto
             lambda: Phase.APPROACH in [d.phase for d in node.flight.decisions],
             node.trigger_when_ready,
         )
-        processes["commander"].terminate()
-        until(node, lambda: processes["commander"].poll() is not None)
+        processes["commander"].send_signal(ending)
+        settled_s = node.world.now_s + 1.5
+        until(
+            node, lambda: processes["commander"].poll() is not None and node.world.now_s > settled_s
+        )
         assert (modes.intention, modes.failsafe, processes["commander"].returncode) == (
             NavState.HOLD,
             False,
-            0,
+            status,
         )
 
 
-@pytest.mark.parametrize("executable", ["commander", "perception"])
+@pytest.mark.parametrize("executable", ["commander", "perception", "watchdog"])
 def test_a_misspelt_parameter_stops_the_start(executable):
     done = run(
         [BIN / executable, "--ros-args", "-p", "vehicle.radius:=1.0"],

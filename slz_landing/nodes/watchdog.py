@@ -1,0 +1,52 @@
+"""The watchdog node, in a process of its own so that it outlives the commander's."""
+
+import threading
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.executors import SingleThreadedExecutor
+
+from slz_landing.landing.watchdog import TICK_S, Watchdog
+from slz_landing.nodes import messages, px4_link
+from slz_landing.nodes.base import ConfiguredNode, run_process
+from slz_landing.px4.offboard import mode_request
+from slz_landing.px4.telemetry import Telemetry
+
+
+class WatchdogNode(ConfiguredNode):
+    def __init__(self) -> None:
+        super().__init__("landing_watchdog")
+        self._watchdog, self._telemetry = Watchdog(), Telemetry(self.config)
+        namespace = self.config.px4.namespace
+        self._px4 = px4_link.Sender(self, namespace, ["VehicleCommand"])
+        px4_link.subscribe(
+            self,
+            namespace,
+            ["VehicleStatus"],
+            lambda *heard: self._telemetry.receive(heard[0], heard[1], self.now_s()),
+        )
+        self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
+        self.every(TICK_S, self._tick)
+
+    def _on_status(self, message: DiagnosticArray) -> None:
+        self._watchdog.hear(messages.Status.of(message).phase)
+
+    def _tick(self) -> None:
+        if mode := self._watchdog.step(self._telemetry.autopilot(self.now_s())):
+            self._px4.send([mode_request(mode, self.config.px4.system_id)])
+            self.get_logger().error(f"the commander is silent: asking PX4 for {mode.name}")
+
+
+def _run(stop: threading.Event) -> None:
+    executor = SingleThreadedExecutor()
+    executor.add_node(node := WatchdogNode())
+    while not stop.is_set():
+        executor.spin_once(timeout_sec=0.2)
+    node.destroy_node()
+
+
+def main() -> None:
+    run_process(_run)
+
+
+if __name__ == "__main__":
+    main()
