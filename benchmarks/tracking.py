@@ -29,7 +29,7 @@ from slz_landing.sim.truth import ground_mask
 PLACES = ("us_brighton_park", "fr_village_870", "mx_flat_roofs_large")
 START_M, CLEAR_M = 20.0, 1.5
 NPU_GROUND_M, NPU_FOCAL_PX = -26.3, 610.0
-CITYU_FOCAL_PX, CITYU_EVERY = 235.5, 3
+CITYU_FOCAL_PX, CITYU_EVERY = 471.0, 3
 
 
 def errors(moments: Iterable[Moment], hfov_deg: float) -> Array:
@@ -95,8 +95,11 @@ def cityu(folder: Path) -> Array:
     video = cv2.VideoCapture(str(folder / "video.mp4"))
     frames = (video.read()[1] for _ in range(int(values[-1, 0]) + 1))
     pictures = [frame for index, frame in enumerate(frames) if index in values[:, 0]]
-    bodies = (matrix(q, math.sqrt(max(1 - q @ q, 0))) for q in values[:, 6:9])
-    cameras = [body @ body_from_camera((0.0, 0.0, 0.0)) for body in bodies]
+    # The source does not give the axes. These are the ones under which the mocap's turns and moves
+    # both predict the Lucas-Kanade flow of the video.
+    turns = values[:, [7, 6, 8]] * (-1, 1, -1)
+    bodies = (matrix(q, math.sqrt(max(1 - q @ q, 0))) for q in turns)
+    cameras = [body @ body_from_camera((0.0, 0.0, 180.0)) for body in bodies]
     hfov_deg = math.degrees(2 * math.atan(pictures[0].shape[1] / 2 / CITYU_FOCAL_PX))
     return errors(recorded(pictures, values[:, 2], values[:, 3:6], cameras), hfov_deg)
 
