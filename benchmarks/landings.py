@@ -1,6 +1,6 @@
 """Fly seeded landings over real ground that training never saw, and print a Markdown table.
 
-    python benchmarks/landings.py DATA [--ros] [--seed N] [--runs N] [options of slz sim]
+    python benchmarks/landings.py DATA [--seed N] [--runs N] [--jobs N] [options of slz sim]
 
 DATA holds `scenes/` and `segmentation/sdd/val/`. Each landing starts over a hazard.
 """
@@ -13,6 +13,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -62,15 +64,13 @@ def photo_scenes(folder: Path, seed: int) -> Iterator[tuple[str, Scene]]:
             yield photos[index].stem, scene
 
 
-def fly(scene: Path, seed: int, runs: int, options: list[str]) -> list[Result]:
+def fly(scene: Path, seed: int, options: list[str]) -> Result:
     slz = Path(sys.executable).parent / "slz"
-    command = [str(slz), "sim", str(scene), "--json", f"--seed={seed}", f"--runs={runs}", *options]
-    lines = subprocess.run(
-        command, stdout=subprocess.PIPE, text=True, check=True
-    ).stdout.splitlines()
-    for line in lines:
-        print(scene.name, line, file=sys.stderr)
-    return [json.loads(line) for line in lines]
+    line = subprocess.check_output(
+        [slz, "sim", scene, "--json", f"--seed={seed}", *options], text=True
+    )
+    print(scene.name, line.strip(), file=sys.stderr)
+    return json.loads(line)
 
 
 def row(name: str, results: list[Result]) -> str:
@@ -98,17 +98,22 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--runs", type=int, default=10, help="for each place, and for the photos")
+    parser.add_argument("--jobs", type=int, default=1, help="landings flown at once")
     arguments, options = parser.parse_known_args()
     seed, runs = arguments.seed, arguments.runs
-    results = {
-        place: fly(arguments.data / "scenes" / place, seed, runs, options) for place in PLACES
-    }
-    results["SDD validation photos"] = over_photos = []
-    photos = photo_scenes(arguments.data / "segmentation/sdd/val", seed)
-    with tempfile.TemporaryDirectory() as folder:
-        for run, (name, scene) in zip(range(runs), photos, strict=False):
-            save_scene(scene, Path(folder, name))
-            over_photos += fly(Path(folder, name), seed + run, 1, options)
+    grounds = {place: [arguments.data / "scenes" / place] * runs for place in PLACES}
+    grounds["SDD validation photos"] = over_photos = []
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
+        for name, scene in islice(
+            photo_scenes(arguments.data / "segmentation/sdd/val", seed), runs
+        ):
+            over_photos.append(Path(folder, name))
+            save_scene(scene, over_photos[-1])
+        flights = {
+            name: pool.map(fly, scenes, count(seed), repeat(options))
+            for name, scenes in grounds.items()
+        }
+        results = {name: list(group) for name, group in flights.items()}
     results["All"] = [result for group in results.values() for result in group]
     print("| " + " | ".join(COLUMNS) + " |\n" + "|---" * len(COLUMNS) + "|")
     for name, group in results.items():

@@ -127,9 +127,7 @@ class MotionConfig(_Section):
 
 
 class RoughnessConfig(_Section):
-    parallax: bool = Field(
-        default=True, description="Where depth is not measured, rule out what parallax shows raised"
-    )
+    parallax: bool = Field(default=True, description="Rule out roofs and bumps that parallax shows")
     textons: bool = Field(
         default=True, description="Learn which textures are rough, and rank sites on them lower"
     )

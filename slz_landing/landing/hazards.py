@@ -12,8 +12,8 @@ from slz_landing.core.surfaces import Surface
 from slz_landing.landing.layers import CELL_M, Layer
 from slz_landing.landing.levels import find_levels
 
-GROUND_BY_COLOUR_ALONE = 0.85
-PERSON_THRESHOLD = 0.4
+GROUND_BY_COLOUR_ALONE = 0.94
+PERSON_THRESHOLD = 0.18
 SHARP_M_PER_PX = 0.04
 LIKELY_GROUND = 0.6
 _SURELY_UNPAVED = 0.6
@@ -57,8 +57,10 @@ def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
         backed = measured | (will_look_closer & more_to_come)
         good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND))
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
-        # Where depth has measured the shape, one camera has nothing to add.
-        good &= measured | (np.maximum(layers[Layer.RAISED], layers[Layer.BUMP]) < _UNEVEN_SHARE)
+        # Parallax sees the drop from a roof's edge when that is beyond the depth camera's range.
+        terrace = measured & (layers[Layer.UNPAVED] > _SURELY_UNPAVED)
+        good &= terrace | (layers[Layer.RAISED] < _UNEVEN_SHARE)
+        good &= measured | (layers[Layer.BUMP] < _UNEVEN_SHARE)
         doubt += 0.5 * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
         person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
     else:

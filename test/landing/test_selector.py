@@ -16,7 +16,13 @@ from builders import (
 )
 
 from slz_landing.core.config import Config
-from slz_landing.core.evidence import Frame, Roughness, RoughnessEvidence, SemanticEvidence
+from slz_landing.core.evidence import (
+    Frame,
+    Parallax,
+    Roughness,
+    RoughnessEvidence,
+    SemanticEvidence,
+)
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Context, Standing
 from slz_landing.core.vehicle import Origin
@@ -155,6 +161,16 @@ def test_circling_over_a_roof_does_not_make_it_ground():
     for step in range(30):
         hover.look((35 + math.cos(step), 30 + math.sin(step), 12), shed, frames=1)
     assert hover.selector.ground.level_m < 1.0
+
+
+@pytest.mark.parametrize(("meanings", "offered"), [(paving, False), (lawn, True)])
+def test_paving_that_parallax_shows_raised_is_a_roof_whatever_overlooks_it(meanings, offered):
+    hover, grid = Hover(), Grid(np.array([30.0, 30.0, 0.0]), 0.25, 160)
+    assert hover.look((30, 30, 14), YARD, meanings)
+    high = Parallax(grid, *(np.full((160, 160), x, np.float32) for x in (6.0, 0.3)))
+    for _ in range(2):
+        hover.selector.add(RoughnessEvidence(view((30, 30, 14)), high, None))
+    assert bool(hover.look((30, 30, 14), YARD, meanings)) == offered
 
 
 def test_of_two_equal_lawns_it_prefers_the_one_that_textons_call_smooth():
