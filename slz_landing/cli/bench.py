@@ -15,12 +15,15 @@ import numpy as np
 
 from slz_landing.cli.output import emit, progress_bar
 from slz_landing.core.camera import Lens, Pinhole
-from slz_landing.core.config import Config, SegmentationConfig
+from slz_landing.core.config import Config, RoughnessConfig, SegmentationConfig
 from slz_landing.core.evidence import Frame
 from slz_landing.landing.commander import TICK_S
+from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.pipeline import CAMERA_OF, Pipeline, warm_up
 from slz_landing.sim.generate import generate_scene
+from slz_landing.sim.scene import Scene
+from slz_landing.sim.survey import Survey
 from slz_landing.sim.world import FRAME_STEPS, STEP_S, Trial, World
 
 _FRAMES = 60
@@ -42,13 +45,14 @@ class _Clock:
         self.frames[-1][name] += 1e3 * (time.perf_counter() - start_s)
         return result
 
-    def median_ms(self, *names: str) -> float | None:
+    def mean_ms(self, *names: str) -> float | None:
+        """Not the median, which would hide a stage that works only now and then."""
         sums = [
             sum(frame[name] for name in names)
             for frame in self.frames
             if all(n in frame for n in names)
         ]
-        return round(statistics.median(sums), 2) if sums else None
+        return round(statistics.mean(sums), 2) if sums else None
 
 
 def run(arguments: Namespace) -> None:
@@ -59,11 +63,13 @@ def run(arguments: Namespace) -> None:
     )
     stack, clock, lens = Pipeline(config), _Clock(), Lens(camera, _DISTORTION)
     warm_up(config, stack.stages)
-    baselines = _baselines(lens)
+    baselines, textons = _baselines(lens), _taught(world.trial.scene)
     with progress_bar(_FRAMES, "frame") as bar:
         for index in range(_FRAMES):
             clock.frames.append(defaultdict(float))
             frames = _fly_one_frame(world, stack, lens, clock)
+            if colour := frames.get("colour"):
+                clock.timed("textons", textons.predict, colour.view, colour.pixels)
             if index % _BASELINE_EVERY == 1:
                 for name, work in dict(baselines.values()).items():
                     work(frames)
@@ -73,12 +79,12 @@ def run(arguments: Namespace) -> None:
     emit(
         arguments,
         None,
-        f"{camera.width}x{camera.height} colour and depth, one thread, median ms a frame",
+        f"{camera.width}x{camera.height} colour and depth, one thread, mean ms a frame",
     )
-    for stage in (*stages, "loop"):
-        ms = clock.median_ms(*(stages if stage == "loop" else (stage,)))
+    for stage in (*stages, "loop", "textons"):
+        ms = clock.mean_ms(*(stages if stage == "loop" else (stage,)))
         baseline = baselines[stage][0] if stage in baselines else None
-        baseline_ms = clock.median_ms(baseline) if baseline else None
+        baseline_ms = clock.mean_ms(baseline) if baseline else None
         beside = (
             f"{baseline_ms:9.2f}  {baseline} ({baseline_ms / ms:.1f}x)"
             if ms and baseline_ms
@@ -86,6 +92,17 @@ def run(arguments: Namespace) -> None:
         )
         record = {"stage": stage, "ms": ms, "baseline": baseline, "baseline_ms": baseline_ms}
         emit(arguments, record, f"{stage:13}{ms:8.2f}{beside}")
+
+
+def _taught(scene: Scene) -> RoughnessEstimator:
+    """For timing a prediction, which the short descent may not learn enough to make."""
+    estimator, survey = RoughnessEstimator(RoughnessConfig()), Survey(scene)
+    for station_m in survey.stations_m:
+        for frame in survey.passing(station_m):
+            estimator(frame)
+        if estimator.model.is_trained:
+            break
+    return estimator
 
 
 def _fly_one_frame(world: World, stack: Pipeline, lens: Lens, clock: _Clock) -> dict[str, Frame]:
@@ -117,7 +134,7 @@ def _baselines(lens: Lens) -> dict[str, tuple[str, Callable[[dict[str, Frame]], 
         )
     }
     found["motion"] = ("one full-frame Farnebäck call", _stock_flow)
-    found["roughness"] = found["motion"]
+    found["roughness"] = found["textons"] = found["motion"]
     if importlib.util.find_spec("torch"):
         found["segmentation"] = ("LR-ASPP MobileNetV3, on the same runtime", _peer_network())
     if importlib.util.find_spec("skimage"):

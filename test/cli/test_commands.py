@@ -159,6 +159,7 @@ def test_bench_reports_each_stage(slz):
         "selector",
         "commander",
         "loop",
+        "textons",
     ]
     assert all(row["ms"] > 0 for row in rows.values())
     assert all(rows[stage]["baseline_ms"] > 0 for stage in list(rows)[:5])
