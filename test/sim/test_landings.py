@@ -36,9 +36,9 @@ def over(scene, surface, height_m):
 
 @pytest.mark.parametrize(
     ("config", "hazard"),
-    [(Config(), Surface.WATER), (COLOUR_ONLY, Surface.ROOF), (DEPTH_ONLY, Surface.TREE)],
+    [(COLOUR_ONLY, Surface.ROOF), (DEPTH_ONLY, Surface.TREE)],
 )
-def test_each_sensor_set_lands_safely_from_over_a_hazard(place, config, hazard):
+def test_either_camera_alone_lands_safely_from_over_a_hazard(place, config, hazard):
     result = land(place, over(place, hazard, 14), config)
     assert result["safe"], result
     assert math.dist(result["touchdown"], result["target"]) < 0.5
@@ -113,6 +113,7 @@ def test_a_useless_colour_camera_stops_the_landing(place, fault):
 
 def test_it_touches_down_on_its_target_while_gps_drifts(place):
     result = land(place, over(place, Surface.WATER, 20), faults=(Fault.GPS_DRIFT,))
+    assert result["safe"], result
     assert result["drift_m"] > 1.5
     assert math.dist(result["touchdown"], result["target"]) < 0.15
 
