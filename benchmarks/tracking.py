@@ -19,7 +19,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.frames import body_from_camera
+from slz_landing.core.frames import body_from_camera, from_quaternion
 from slz_landing.recordings.files import read_rgb, write_picture
 from slz_landing.sim.descents import Moment, descent
 from slz_landing.sim.scene import load_scene
@@ -75,15 +75,10 @@ def recorded(
         yield Moment(rgb, logged, positions_m[index, :2], steps_mps[max(index - 1, 0)])
 
 
-def matrix(xyz: Array, w: float) -> Array:
-    sine = np.linalg.norm(xyz)
-    return cv2.Rodrigues(xyz / sine * 2 * math.atan2(sine, w))[0]
-
-
 def npu(folder: Path) -> Array:
     rows = list(csv.reader((folder / "poses.csv").read_text().splitlines()))[1:]
     values = np.array([row[1:] for row in rows], float)
-    cameras = [matrix(row[4:7], row[7]) for row in values]
+    cameras = [from_quaternion(row[[7, 4, 5, 6]]) for row in values]
     pictures = (read_rgb(folder / row[0]) for row in rows)
     moments = recorded(pictures, values[:, 0], values[:, 1:4] - (0, 0, NPU_GROUND_M), cameras)
     return errors(moments, math.degrees(2 * math.atan(480 / NPU_FOCAL_PX)))
@@ -98,7 +93,7 @@ def cityu(folder: Path) -> Array:
     # The source does not give the axes. These are the ones under which the mocap's turns and moves
     # both predict the Lucas-Kanade flow of the video.
     turns = values[:, [7, 6, 8]] * (-1, 1, -1)
-    bodies = (matrix(q, math.sqrt(max(1 - q @ q, 0))) for q in turns)
+    bodies = (from_quaternion([math.sqrt(max(1 - q @ q, 0)), *q]) for q in turns)
     cameras = [body @ body_from_camera((0.0, 0.0, 180.0)) for body in bodies]
     hfov_deg = math.degrees(2 * math.atan(pictures[0].shape[1] / 2 / CITYU_FOCAL_PX))
     return errors(recorded(pictures, values[:, 2], values[:, 3:6], cameras), hfov_deg)

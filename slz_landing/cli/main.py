@@ -161,7 +161,14 @@ def _parser() -> argparse.ArgumentParser:
     add = command("evaluate", "Score a model on labelled photos, or on labelled scenes")
     add("data", nargs="+", type=Path, metavar="FOLDER")
     add("--model", default="", metavar="FILE", help=model)
-    add("--depth", action="store_true", help="score the depth stage, not segmentation")
+    add(
+        "--depth",
+        action="store_const",
+        dest="command",
+        const="evaluate-depth",
+        default="evaluate",
+        help="score the depth stage, not segmentation",
+    )
     add("--one-scale", action="store_true", help="leave out the scores from 2 and 4 times as high")
     add("--views", type=views, default=40, metavar="N", help="with --depth: views of each scene")
     add("--seed", type=seed, default=0, metavar="N", help="with --depth: which views")
@@ -179,10 +186,9 @@ def main(argv: list[str] | None = None) -> int:
     words = re.sub("--(start|at)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
-        name = arguments.command + (
-            "_depth" if arguments.command == "evaluate" and arguments.depth else ""
+        importlib.import_module(f"slz_landing.cli.{arguments.command.replace('-', '_')}").run(
+            arguments
         )
-        importlib.import_module(f"slz_landing.cli.{name.replace('-', '_')}").run(arguments)
     except InputError as error:
         return _refuse(str(error))
     except ModuleNotFoundError as error:

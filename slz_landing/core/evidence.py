@@ -68,9 +68,12 @@ class Motion:
 
 @dataclass(frozen=True)
 class MotionEvidence:
-    view: View
     motion: Motion
     drift: Drift
+
+    @property
+    def view(self) -> View:
+        return self.motion.view
 
 
 @dataclass(frozen=True)

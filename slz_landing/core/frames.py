@@ -5,7 +5,9 @@ right-down-forward. `a_from_b` is the 3x3 matrix that takes vectors of frame b i
 """
 
 import math
+from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
@@ -26,6 +28,12 @@ def rotation(roll_rad: float, pitch_rad: float, yaw_rad: float) -> Array:
             [-sp, cp * sr, cp * cr],
         ]
     )
+
+
+def from_quaternion(q_wxyz: Sequence[float] | Array) -> Array:
+    axis = np.array(q_wxyz[1:], float)
+    sine = float(np.linalg.norm(axis))
+    return cv2.Rodrigues(axis * (2 * math.atan2(sine, q_wxyz[0]) / sine) if sine else axis)[0]
 
 
 def body_from_camera(rotation_rpy_deg: tuple[float, float, float]) -> Array:

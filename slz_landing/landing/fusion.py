@@ -21,7 +21,7 @@ _MAX_LEVEL_OFFSET_M = 0.5
 
 
 @kernel
-def gain_of(old_blur: float, new_blur: float) -> float:
+def _gain(old_blur: float, new_blur: float) -> float:
     """The weight of new evidence: all where there was none, little if it is the coarser."""
     ratio = (new_blur / old_blur) ** 2
     return _STEADY_GAIN / (_STEADY_GAIN + (1.0 - _STEADY_GAIN) * ratio)
@@ -65,7 +65,7 @@ def paint_semantics(
                 min(int(v / depth), height - 1),
                 depth * pixel_rad,
             )
-            gain, news = gain_of(pixel[row, column], blur), meanings[2, y, x] - person[row, column]
+            gain, news = _gain(pixel[row, column], blur), meanings[2, y, x] - person[row, column]
             person[row, column] += max(gain, _PERSON_RISE) * max(news, 0.0)
             # What the depth camera once saw, and should see now but does not, is behind something.
             unseen_s = time_s - layers[Layer.DEPTH_TIME.value, row, column]
@@ -187,7 +187,7 @@ def _fuse_depth(cell: Array, mean_m: float, top_m: float, sigma_m: float, landab
         cell[elevation], cell[top], cell[sigma] = mean_m, top_m, sigma_m
         cell[Layer.LANDABLE.value] = landable
         return
-    gain = gain_of(cell[sigma], sigma_m)
+    gain = _gain(cell[sigma], sigma_m)
     cell[elevation] += gain * (mean_m - cell[elevation])
     cell[top] += gain * (top_m - cell[top])
     cell[Layer.LANDABLE.value] += gain * (landable - cell[Layer.LANDABLE.value])

@@ -17,7 +17,7 @@ from slz_landing.core.frames import body_from_camera
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
 from slz_landing.landing import fusion, unevenness
-from slz_landing.landing.layers import CELL_M, Layer, blank_layers
+from slz_landing.landing.layers import CELL_M, Layer, blank_layers, unmeasured_patches
 
 CELLS = 512
 _RECENTRE_CELLS = 48
@@ -124,9 +124,8 @@ class GroundMap:
         cv2.circle(self.layers[Layer.REFUSED], centre, round(radius_m / CELL_M), (1.0,), -1)
 
     def refuse_unmeasured(self) -> None:
-        """For when no closer look will follow. Single holes in the depth do not count."""
-        unmeasured = np.isnan(self.layers[Layer.ELEVATION]).view(np.uint8)
-        self.layers[Layer.REFUSED][cv2.erode(unmeasured, np.ones((2, 2), np.uint8)) > 0] = 1.0
+        """For when no closer look will follow."""
+        self.layers[Layer.REFUSED][unmeasured_patches(self.layers)] = 1.0
 
     def around(self, centre_m: Array, radius_m: float) -> Array:
         """(layers, N) values of the mapped cells within a disc."""

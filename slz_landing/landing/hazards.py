@@ -9,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.surfaces import Surface
-from slz_landing.landing.layers import CELL_M, Layer
+from slz_landing.landing.layers import CELL_M, Layer, unmeasured_patches
 from slz_landing.landing.levels import find_levels
 
 GROUND_BY_COLOUR_ALONE = 0.94
@@ -64,7 +64,7 @@ def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
         doubt += 0.5 * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
         person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
     else:
-        unseen = cv2.erode((~measured).view(np.uint8), np.ones((2, 2), np.uint8)) > 0
+        unseen = unmeasured_patches(layers)
         person_distance_m = (
             _distance_m(~(unseen | (relief_m > _PERSON_SIZED_M))) + _UNNAMED_DISCOUNT_M
         )

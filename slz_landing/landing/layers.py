@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
@@ -48,3 +49,9 @@ def blank_layers(cells: int) -> Array:
 
 def seen_cells(layers: Array) -> Array:
     return np.asarray(np.isfinite(layers[Layer.PIXEL]) | np.isfinite(layers[Layer.SIGMA]))
+
+
+def unmeasured_patches(layers: Array) -> Array:
+    """The cells that depth has not measured. Single holes do not count."""
+    unmeasured = ~np.isfinite(layers[Layer.ELEVATION])
+    return np.asarray(cv2.erode(unmeasured.view(np.uint8), np.ones((2, 2), np.uint8)) > 0)

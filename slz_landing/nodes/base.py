@@ -9,6 +9,7 @@ import rclpy
 from pydantic.fields import FieldInfo
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -54,6 +55,14 @@ def _descriptor(value: object, field: FieldInfo) -> ParameterDescriptor:
     elif bounds:
         descriptor.integer_range = [IntegerRange(from_value=bounds[0], to_value=bounds[1])]
     return descriptor
+
+
+def spinner(*nodes: Node) -> Callable[[], None]:
+    """Each call handles one of the nodes' events, or gives up after a moment."""
+    executor = SingleThreadedExecutor()
+    for node in nodes:
+        executor.add_node(node)
+    return lambda: executor.spin_once(timeout_sec=0.2)
 
 
 def run_process(body: Callable[[threading.Event], None]) -> None:

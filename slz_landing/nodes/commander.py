@@ -5,14 +5,13 @@ import time
 
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
-from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import PointCloud2
 from std_srvs.srv import Trigger
 
 from slz_landing.landing.commander import TICK_S, Commander
 from slz_landing.landing.states import RESTING, Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, run_process
+from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
 from slz_landing.px4.offboard import encode
 from slz_landing.px4.protocol import FROM_PX4, ORDERS_TO_PX4
 from slz_landing.recordings.site_cloud import unpack_sites
@@ -70,17 +69,17 @@ class CommanderNode(ConfiguredNode):
 
 
 def _run(stop: threading.Event) -> None:
-    node, executor = CommanderNode(), SingleThreadedExecutor()
-    executor.add_node(node)
+    node = CommanderNode()
+    spin = spinner(node)
     while not stop.is_set():
-        executor.spin_once(timeout_sec=0.2)
+        spin()
     # On default parameters PX4 sinks when the stream just stops, so leave it in Hold.
     node.commander.cancel()
     deadline_s = time.monotonic() + _LAST_WORD_S
     while (
         node.commander.phase in (Phase.RELEASING, Phase.HANDOVER) and time.monotonic() < deadline_s
     ):
-        executor.spin_once(timeout_sec=0.2)
+        spin()
 
 
 def main() -> None:

@@ -6,24 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import cv2
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.node import Node
 
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import run_process
+from slz_landing.nodes.base import run_process, spinner
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.selector import SelectorNode
 from slz_landing.nodes.stage import MotionNode, StageNode
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.pipeline import CAMERA_OF, perception_stages, warm_up
-
-
-def _spinner(*nodes: Node) -> Callable[[], None]:
-    executor = SingleThreadedExecutor()
-    for node in nodes:
-        executor.add_node(node)
-    return lambda: executor.spin_once(timeout_sec=0.2)
 
 
 def _run(stop: threading.Event) -> None:
@@ -54,8 +45,8 @@ def _run(stop: threading.Event) -> None:
 
     # An executor's every turn costs more with each node in it, and ingest takes hundreds a second.
     jobs: list[Callable[[], None]] = [
-        _spinner(ingest),
-        _spinner(selector, *nodes),
+        spinner(ingest),
+        spinner(selector, *nodes),
         selector.work,
         *(partial(feed.work, lambda: selector.landing_context) for feed in ingest.feeds.values()),
         *(node.work for node in nodes),

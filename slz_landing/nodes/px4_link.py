@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from sensor_msgs.msg import Range
 
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.messages import STREAM, seconds
-from slz_landing.px4.protocol import ARMED, Message, topic
+from slz_landing.px4.protocol import ARMED, POSE_FROM_PX4, Message, topic
 from slz_landing.px4.telemetry import Telemetry
 
 _ANSWER_S = 4.0
@@ -57,8 +57,11 @@ class Sender:
             self._publishers[kind].publish(getattr(px4_msgs, kind)(**vars(fields)))
 
 
-def listen(node: ConfiguredNode, kinds: Iterable[str]) -> Telemetry:
-    """Telemetry that `node` keeps current from those PX4 messages and the rangefinder."""
+def listen(node: ConfiguredNode, kinds: Collection[str]) -> Telemetry:
+    """Telemetry that `node` keeps current from those PX4 messages.
+
+    If they give a pose, it hears the rangefinder too, whose readings mean nothing without one.
+    """
     telemetry = Telemetry(node.config)
 
     def on_range(message: Range) -> None:
@@ -73,6 +76,6 @@ def listen(node: ConfiguredNode, kinds: Iterable[str]) -> Telemetry:
         kinds,
         lambda kind, message: telemetry.receive(kind, message, node.now_s()),
     )
-    if node.config.range.topic:
+    if node.config.range.topic and set(POSE_FROM_PX4) <= set(kinds):
         node.create_subscription(Range, node.config.range.topic, on_range, STREAM)
     return telemetry

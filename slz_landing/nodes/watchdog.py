@@ -3,27 +3,18 @@
 import threading
 
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.executors import SingleThreadedExecutor
 
 from slz_landing.landing.watchdog import TICK_S, Watchdog
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, run_process
+from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
 from slz_landing.px4.offboard import mode_request
-from slz_landing.px4.telemetry import Telemetry
 
 
 class WatchdogNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("landing_watchdog")
-        self._watchdog, self._telemetry = Watchdog(), Telemetry(self.config)
-        namespace = self.config.px4.namespace
-        self._px4 = px4_link.Sender(self, namespace, ["VehicleCommand"])
-        px4_link.subscribe(
-            self,
-            namespace,
-            ["VehicleStatus"],
-            lambda *heard: self._telemetry.receive(heard[0], heard[1], self.now_s()),
-        )
+        self._watchdog, self._telemetry = Watchdog(), px4_link.listen(self, ["VehicleStatus"])
+        self._px4 = px4_link.Sender(self, self.config.px4.namespace, ["VehicleCommand"])
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
         self.every(TICK_S, self._tick)
 
@@ -37,11 +28,9 @@ class WatchdogNode(ConfiguredNode):
 
 
 def _run(stop: threading.Event) -> None:
-    executor = SingleThreadedExecutor()
-    executor.add_node(node := WatchdogNode())
+    spin = spinner(WatchdogNode())
     while not stop.is_set():
-        executor.spin_once(timeout_sec=0.2)
-    node.destroy_node()
+        spin()
 
 
 def main() -> None:

@@ -101,7 +101,7 @@ def texture(grey: Array) -> Array:
     return detail / np.sqrt(cv2.blur(detail * detail, (7, 7)) + np.float32(_FAINTEST_CONTRAST**2))
 
 
-def likeness(first: Array, second: Array, window_px: int = 9) -> Array:
+def likeness(first: Array, second: Array, window_px: int) -> Array:
     """The local correlation of two textures, from -1 to 1."""
     shared, ours, theirs = (
         cv2.blur(a * b, (window_px, window_px))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.frames import wrap_rad
+from slz_landing.core.frames import from_quaternion, wrap_rad
 
 _ENU_FROM_NED = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
 _FRD_FROM_FLU = np.diag([1.0, -1.0, -1.0])
@@ -25,10 +25,7 @@ def swap_heading_yaw(angle_rad: float) -> float:
 
 def world_from_body(q_wxyz: Sequence[float] | Array) -> Array:
     """ENU from FLU, for PX4's quaternion."""
-    axis = np.array(q_wxyz[1:], float)
-    sine = float(np.linalg.norm(axis))
-    turn = axis * (2 * math.atan2(sine, q_wxyz[0]) / sine) if sine else axis
-    return _ENU_FROM_NED @ cv2.Rodrigues(turn)[0] @ _FRD_FROM_FLU
+    return _ENU_FROM_NED @ from_quaternion(q_wxyz) @ _FRD_FROM_FLU
 
 
 def quaternion(enu_from_flu: Array) -> list[float]:

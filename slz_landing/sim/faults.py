@@ -11,7 +11,7 @@ from slz_landing.sim.people import Person
 
 _WALK_M, _WALK_MPS = 10.0, 1.4
 _DESCENT_MPS = 1.5
-DRIFT_MPS = 0.15
+_DRIFT_MPS = 0.15
 _STICKS_S = 1.0
 
 
@@ -75,7 +75,7 @@ class Mishaps:
                 continue
             self.struck_s[fault] = now_s
             if fault is Fault.GPS_DRIFT:
-                autopilot.estimator.drift_enu_mps = np.append(DRIFT_MPS * self._direction, 0.0)
+                autopilot.estimator.drift_enu_mps = np.append(_DRIFT_MPS * self._direction, 0.0)
             elif fault is Fault.GPS_LOSS:
                 autopilot.estimator.has_gps = False
             elif fault is Fault.ESTIMATOR_RESET:

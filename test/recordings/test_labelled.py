@@ -3,16 +3,12 @@ import json
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
-from pydantic import BaseModel
 
 from slz_landing.core.errors import InputError
 from slz_landing.core.label_sets import is_coarse, label_sets
 from slz_landing.recordings.files import write_picture
 from slz_landing.recordings.labelled import LabelledPhotos
-from slz_landing.recordings.tables import read_table
 from slz_landing.report.segmentation_scores import Scores
 
 INDICES = np.repeat(np.arange(6, dtype=np.uint8), 8)[None].repeat(32, axis=0)
@@ -107,31 +103,3 @@ def test_scores_follow_their_definitions():
         "people_found": None,
         "calibration_error": pytest.approx(2 / 6, abs=1e-4),
     }
-
-
-class Row(BaseModel):
-    file: str
-    height_m: float
-
-
-@given(
-    st.sampled_from([",", ", ", ";", "\t"]),
-    st.sampled_from(["\n", "\r\n", "\n\n"]),
-    st.sampled_from(["utf-8", "utf-8-sig"]),
-    st.sampled_from([str.lower, str.upper]),
-)
-def test_a_table_reads_the_same_however_it_was_saved(tmp_path_factory, gap, end, encoding, case):
-    path = tmp_path_factory.mktemp("table") / "t.csv"
-    text = end.join([case(f"height_m{gap}file"), f'1.5{gap}"é 1.png"', gap, ""])
-    path.write_bytes(text.encode(encoding))
-    assert read_table(path, Row) == [Row(file="é 1.png", height_m=1.5)]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [("file,height_m\na,1,5", "line 2: has more"), ("file\na", "height_m"), ("", "header")],
-)
-def test_a_faulty_table_is_refused_with_the_place(tmp_path, text, cause):
-    (tmp_path / "t.csv").write_text(text)
-    with pytest.raises(InputError, match=cause):
-        read_table(tmp_path / "t.csv", Row)

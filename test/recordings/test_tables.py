@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from slz_landing.core.errors import InputError
@@ -37,3 +39,31 @@ def test_a_doubtful_table_is_refused(tmp_path, text, cause):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_table(tmp_path / "t.csv", Row)
+
+
+class Height(BaseModel):
+    file: str
+    height_m: float
+
+
+@given(
+    st.sampled_from([",", ", ", ";", "\t"]),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
+    st.sampled_from([str.lower, str.upper]),
+)
+def test_delimiters_line_ends_and_case_do_not_matter(tmp_path_factory, gap, end, encoding, case):
+    path = tmp_path_factory.mktemp("table") / "t.csv"
+    text = end.join([case(f"height_m{gap}file"), f'1.5{gap}"é 1.png"', gap, ""])
+    path.write_bytes(text.encode(encoding))
+    assert read_table(path, Height) == [Height(file="é 1.png", height_m=1.5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("file,height_m\na,1,5", "line 2: has more"), ("file\na", "height_m"), ("", "header")],
+)
+def test_a_faulty_table_is_refused_with_the_place(tmp_path, text, cause):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "t.csv", Height)

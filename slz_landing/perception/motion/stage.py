@@ -36,7 +36,7 @@ class MotionEstimator:
         if motion.valid:
             anchor, self._anchor = self._anchor, motion if motion.on_site else None
             self._drift = self._measured(anchor, motion) or self._coasted(stamp_s)
-        return MotionEvidence(frame.view, motion, self._drift)
+        return MotionEvidence(motion, self._drift)
 
     def _measured(self, anchor: Motion | None, motion: Motion) -> Drift | None:
         if not (anchor and motion.on_site and anchor.chain == motion.chain):
