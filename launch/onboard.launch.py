@@ -9,7 +9,7 @@ from launch_ros.actions import Node
 
 from slz_landing.core.config import parameters
 from slz_landing.core.shipped import shipped_file
-from slz_landing.nodes.processes import ONBOARD, environment
+from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import read_config
 
 _ARGUMENTS = {
@@ -31,15 +31,15 @@ def _nodes(context: LaunchContext) -> list[Node]:
     return [
         Node(
             package="slz_landing",
-            executable=process.executable,
+            executable=executable,
             namespace=chosen["namespace"],
             parameters=[values, {"use_sim_time": LaunchConfiguration("use_sim_time")}],
             additional_env=environment(Path(chosen["dds_profile"]).expanduser()),
-            respawn=process.respawn,
-            respawn_delay=1.0,
+            respawn=True,
+            respawn_delay=RESPAWN_DELAY_S,
             output="screen",
         )
-        for process in ONBOARD
+        for executable in ONBOARD
     ]
 
 

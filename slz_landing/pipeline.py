@@ -15,6 +15,7 @@ from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.ingest import Ingest
 from slz_landing.perception.motion.stage import MotionEstimator
+from slz_landing.perception.pacing import Pacer
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.px4.offboard import encode
@@ -58,21 +59,33 @@ def warm_up(config: Config, stages: dict[str, Stage]) -> None:
 class Pipeline:
     def __init__(self, config: Config) -> None:
         self.telemetry = Telemetry(config)
-        self.selector = Selector(config)
         self.commander = Commander(config)
-        self.stages = perception_stages(config)
-        self.ingests = {
-            name: Ingest(camera, self.telemetry.poses, self.telemetry.altimeter)
-            for name, camera in config.cameras.items()
-        }
         self.refusals: dict[str, str] = {}
         """Why each camera's latest picture was of no use, if it was not."""
         self._config = config
         self._for_px4: list[Message] = []
+        self.start_perception()
+
+    def start_perception(self) -> None:
+        """With nothing remembered, as its process has after a restart."""
+        config, telemetry = self._config, self.telemetry
+        self.selector, self.stages = Selector(config), perception_stages(config)
+        self.pacers = {name: Pacer(config) for name in config.cameras}
+        self.ingests = {
+            name: Ingest(camera, telemetry.poses, telemetry.altimeter)
+            for name, camera in config.cameras.items()
+        }
+
+    def wants_picture(self, stamp_s: float) -> bool:
+        """Whether any camera's picture of that moment would be looked at."""
+        return any(pacer.wants(stamp_s) for pacer in self.pacers.values())
 
     def receive_picture(self, camera: str, stamp_s: float, pixels: Array, lens: Lens) -> None:
+        if not self.pacers[camera].wants(stamp_s):
+            return
         try:
             frame = self.ingests[camera].frame(stamp_s, pixels, lens, self.commander.context)
+            self.pacers[camera].note(frame)
             for name, stage in self.stages.items():
                 if CAMERA_OF[name] == camera and (evidence := stage(frame)):
                     self.receive(evidence)

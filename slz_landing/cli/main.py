@@ -62,6 +62,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--report", type=Path, metavar="DIR", help="write a picture of each flight here")
     add("--config", type=Path, metavar="FILE", help="a parameter file, as for the launch")
 
+    add = command("campaign", "Fly hundreds of seeded landings, and print their table")
+    add("grounds", nargs="+", type=Path, metavar="FOLDER", help="scenes, or SDD-labelled photos")
+    add("--seed", type=_within(int, 0, 4000), default=0, metavar="N", help="which campaign")
+    add("--share", type=_within(float, 0.001, 10), default=1.0, metavar="X", help="of each row")
+    add("--only", action="append", default=[], metavar="ROW", help="fly this row; repeatable")
+    add("--jobs", type=_within(int, 1, 256), metavar="N", help="landings at once (default: cores)")
+    add("--out", type=Path, metavar="FILE", help="keep each result here; run it again to resume")
+
     add = command("scene", "Write a scene folder: generated, or from a labelled photo")
     add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
     add("--seed", type=seed, default=0, metavar="N", help="which generated place")

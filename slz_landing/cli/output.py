@@ -12,12 +12,12 @@ from tqdm import tqdm
 from slz_landing.core.errors import InputError
 
 
-def emit(arguments: Namespace, record: dict[str, Any] | None, words: str) -> None:
-    """Without a record, the words are for people only."""
-    if not arguments.json:
-        tqdm.write(words)
-    elif record is not None:
+def emit(arguments: Namespace, record: dict[str, Any] | None, words: str | None) -> None:
+    """The record is for programs, and the words for people. Either may be left out."""
+    if arguments.json and record is not None:
         tqdm.write(json.dumps(record, allow_nan=False))
+    elif not arguments.json and words is not None:
+        tqdm.write(words)
     sys.stdout.flush()
 
 

@@ -17,15 +17,29 @@ from rclpy.signals import SignalHandlerOptions
 from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
-from slz_landing.nodes.processes import ONBOARD, environment
+from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import write_config
+from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
 _READY_WITHIN_S = 180.0
 
-Processes = dict[str, "subprocess.Popen[bytes]"]
+
+class Processes(dict[str, "subprocess.Popen[bytes]"]):
+    """The onboard processes, by name. They end with `stack`."""
+
+    def __init__(self, stack: ExitStack, arguments: list[str], log: int | None) -> None:
+        self._stack, self._arguments, self._log = stack, arguments, log
+        for name in ONBOARD:
+            self.start(name)
+
+    def start(self, name: str) -> None:
+        command = [sys.executable, "-m", f"slz_landing.nodes.{name}", *self._arguments]
+        process = subprocess.Popen(command, stdout=self._log, stderr=self._log)
+        self[name] = self._stack.enter_context(process)
+        self._stack.callback(process.terminate)
 
 
 def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
@@ -35,6 +49,7 @@ def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
         deadline_s = time.monotonic() + _READY_WITHIN_S
         while node.flight.outcome is None:
             node.advance()
+            _crash_if_due(node.flight, processes)
             for name in (name for name, process in processes.items() if process.poll() is not None):
                 log.seek(0)
                 raise InputError(
@@ -45,7 +60,20 @@ def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
                 if time.monotonic() > deadline_s:
                     raise InputError(f"the landing cannot begin: {node.waiting_for}")
             progress(node.flight)
+        node.flight.notes |= node.stopwatch.figures()
         return node.flight
+
+
+def _crash_if_due(flight: Flight, processes: Processes) -> None:
+    """Kill a process, and start it again as the launch file would."""
+    mishaps = flight.world.mishaps
+    if (struck_s := mishaps.struck_s.get(Fault.NODE_CRASH)) is None:
+        return
+    if "crashed" not in flight.notes:
+        flight.notes["crashed"] = mishaps.crashing
+        processes.pop(mishaps.crashing).kill()
+    elif mishaps.crashing not in processes and flight.world.now_s > struck_s + RESPAWN_DELAY_S:
+        processes.start(mishaps.crashing)
 
 
 @contextmanager
@@ -59,11 +87,7 @@ def rehearsal(trial: Trial, log: int | None = None) -> Iterator[tuple[SimNode, P
         parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
         write_config(trial.config, parameters)
         arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
-        processes: Processes = {}
-        for name in (process.executable for process in ONBOARD):
-            command = [sys.executable, "-m", f"slz_landing.nodes.{name}", *arguments]
-            processes[name] = stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log))
-            stack.callback(processes[name].terminate)
+        processes = Processes(stack, arguments, log)
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         stack.callback(rclpy.shutdown)
         node = SimNode(trial, namespace)

@@ -1,5 +1,6 @@
 """The simulated world as a ROS node: it stands where PX4 and the camera drivers would."""
 
+import math
 import time
 from typing import Any
 
@@ -15,8 +16,10 @@ from slz_landing.core.arrays import Array
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
+from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.sensors import RANGE_LIMITS_M
+from slz_landing.sim.stopwatch import Stopwatch
 from slz_landing.sim.world import STEP_S, Readings, Trial, World
 
 _PX4_OUTPUT = QoSProfile(
@@ -48,7 +51,7 @@ class SimNode(Node):
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.STREAM)
         self._land = self.create_client(Trigger, messages.LAND)
         self._call: Any = None
-        self._site_times_s: list[tuple[float, float]] = []
+        self.stopwatch = Stopwatch()
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
         self.world.start_s = time.time()
@@ -69,25 +72,21 @@ class SimNode(Node):
             self._call = self._land.call_async(Trigger.Request())
 
     def _on_px4(self, kind: str, message: Any) -> None:
-        self.world.autopilot.receive(kind, message, self.world.now_s)
+        self.world.receive(kind, message)
+        if kind == "TrajectorySetpoint":
+            intruded_s = self.world.mishaps.struck_s.get(Fault.INTRUDER, math.inf)
+            self.stopwatch.setpoint(time.time(), message.velocity[2] > 0, intruded_s)
 
     def _on_status(self, message: DiagnosticArray) -> None:
         status = messages.Status.of(message)
         self.waiting_for = status.waiting_for
         if self.flight.began_s is None and status.phase is not Phase.IDLE:
             self.flight.begin()
-        self.flight.watch(status.phase, status.reason, status.site)
+        self.flight.watch(status.phase, status.reason, status.context)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
-        """Measure the loop, from the trigger until the cameras go blind."""
-        now_s = time.time()
         if self.flight.began_s is not None:
-            self._site_times_s.append((now_s, now_s - messages.seconds(cloud.header.stamp)))
-            arrivals_s, delays_s = np.array(self._site_times_s).T
-            self.flight.notes = {
-                "loop_hz": round((len(arrivals_s) - 1) / max(float(np.ptp(arrivals_s)), STEP_S), 2),
-                "image_to_sites_p95_ms": round(1e3 * float(np.percentile(delays_s, 95))),
-            }
+            self.stopwatch.sites(time.time(), messages.seconds(cloud.header.stamp))
 
     def _publish(self, readings: Readings) -> None:
         self._px4.send(readings.px4)
@@ -100,6 +99,7 @@ class SimNode(Node):
                 )
             )
         for name, stamp_s, pixels in readings.pictures:
+            self.stopwatch.exposure(stamp_s)
             self._publish_picture(name, stamp_s, pixels)
 
     def _publish_picture(self, name: str, stamp_s: float, pixels: Array) -> None:

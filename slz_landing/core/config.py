@@ -109,9 +109,20 @@ class FlightConfig(_Section):
     touchdown_speed_mps: float = _number(0.4, 0.3, 0.5, "Descent in the last metre")
     survey_height_m: float = _number(14.0, 6.0, 60.0, "Height from which to search for sites")
     check_height_m: float = _number(6.0, 4.0, 30.0, "Lowest height over an unconfirmed site")
-    search_radius_m: float = _number(80.0, 5.0, 500.0, "Furthest site from where the landing began")
+    search_radius_m: float = _number(80.0, 5.0, 500.0, "Geofence around where the landing began")
     max_climb_m: float = _number(40.0, 10.0, 120.0, "Highest climb above where the landing began")
-    time_limit_s: float = _number(240.0, 20.0, 1800.0, "Then PX4 is asked to hold")
+    time_limit_s: float = _number(240.0, 20.0, 1800.0, "Then the search for a safe site ends")
+    battery_reserve: float = _number(0.1, 0.0, 0.5, "The share of charge at which it ends too")
+    force_landing: bool = Field(
+        default=True, description="When it ends, take the least harmful ground; else ask for Hold"
+    )
+
+
+class TriggersConfig(_Section):
+    switch_aux: int = _number(0, 0, 6, "N of the RC_MAP_AUXN switch that lands and cancels; 0: off")
+    battery_below: float = _number(0.0, 0.0, 0.9, "Land below this share of charge; 0: off")
+    radio_lost_s: float = _number(0.0, 0.0, 600.0, "Land after so long without the radio; 0: off")
+    data_link_lost_s: float = _number(0.0, 0.0, 600.0, "The same for the ground station; 0: off")
 
 
 class SegmentationConfig(_Section):
@@ -145,6 +156,7 @@ class Config(_Section):
     vehicle: VehicleConfig = VehicleConfig()
     site: SiteConfig = SiteConfig()
     flight: FlightConfig = FlightConfig()
+    triggers: TriggersConfig = TriggersConfig()
     segmentation: SegmentationConfig = SegmentationConfig()
     motion: MotionConfig = MotionConfig()
     roughness: RoughnessConfig = RoughnessConfig()
@@ -157,6 +169,14 @@ class Config(_Section):
             for name, camera in (("depth", self.depth), ("colour", self.colour))
             if camera.enabled
         }
+
+    def without(self, camera: str) -> "Config":
+        """As if that camera were not fitted. An empty name changes nothing."""
+        if not camera:
+            return self
+        return self.model_copy(
+            update={camera: getattr(self, camera).model_copy(update={"enabled": False})}
+        )
 
     @property
     def needs_parallax(self) -> bool:

@@ -70,6 +70,8 @@ class Motion:
 class MotionEvidence:
     motion: Motion
     drift: Drift
+    stirred_enu_m: Array | None = None
+    """(N, 3) places where the picture has changed more than the camera's motion explains."""
 
     @property
     def view(self) -> View:

@@ -1,7 +1,7 @@
 """The one way in which kernels are compiled: cached on disk, and free of the GIL."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 import numba
 
@@ -11,6 +11,13 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 
-def kernel(function: Kernel) -> Kernel:
-    compiler = numba.njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+def kernel(function: Kernel, inline: Literal["never", "always"] = "never") -> Kernel:
+    compiler = numba.njit(
+        cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy", inline=inline
+    )
     return cast(Kernel, compiler(function))
+
+
+def inlined(function: Kernel) -> Kernel:
+    """For a small kernel in an inner loop, where passing an array costs more than the work."""
+    return kernel(function, inline="always")

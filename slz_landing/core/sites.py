@@ -10,6 +10,8 @@ from slz_landing.core.arrays import Array
 
 _COASTING_S = 2.0
 _LEAP_M = 0.45
+LOOKOUT_IDS = 1 << 30
+"""Ids from here up are those of lookouts."""
 
 
 class Standing(IntEnum):
@@ -18,7 +20,7 @@ class Standing(IntEnum):
     CANDIDATE = 1
     """Nothing speaks against it, but it has not been seen closely enough."""
     CONFIRMED = 2
-    """Every fitted sensor has just cleared it from close by."""
+    """Every working sensor has just cleared it from close by."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,12 @@ class Site:
 @dataclass(frozen=True)
 class SiteList:
     stamp_s: float
-    """The latest time up to which every fitted camera has been heard."""
+    """The latest time up to which every working camera has been heard."""
     resets: int
     sites: tuple[Site, ...]
     """Best first."""
+    lost_camera: str = ""
+    """The name of a fitted camera that has fallen silent."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,9 @@ class Chosen:
 class Context:
     landing: bool = False
     site: Chosen | None = None
+    forced: bool = False
+    """Time has run out, so the least harmful ground will do."""
+    fence_centre_enu_m: Array | None = None
 
     @property
     def site_id(self) -> int | None:

@@ -41,6 +41,25 @@ class Mode(Enum):
 
 
 @dataclass(frozen=True)
+class Battery:
+    """NaN where it is not known."""
+
+    charge: float = math.nan
+    """From 0 to 1."""
+    flight_left_s: float = math.nan
+
+
+@dataclass(frozen=True)
+class Links:
+    """None where it is not known."""
+
+    radio: bool | None = None
+    data: bool | None = None
+    switches: tuple[float, ...] | None = None
+    """The radio's six auxiliary channels, from -1 to 1."""
+
+
+@dataclass(frozen=True)
 class Autopilot:
     """The autopilot's latest word. `silent` names the topics that have stopped or never started."""
 
@@ -57,6 +76,8 @@ class Autopilot:
     sticks_moving: bool
     status_heard: bool = True
     """Whether the mode and the flags above are current."""
+    battery: Battery = Battery()
+    links: Links = Links()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from slz_landing.core.config import Config
 from slz_landing.core.sites import Chosen, Context, Drift, Site, SiteList
 from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin, Pose, Setpoint
@@ -10,6 +12,7 @@ from slz_landing.landing.guidance import Guidance, stiffened
 from slz_landing.landing.manoeuvres import Bearings, circling_m, manoeuvre
 from slz_landing.landing.progress import Progress
 from slz_landing.landing.states import RESTING, TRANSITIONS, Event, Finding, Phase
+from slz_landing.landing.triggers import Triggers
 
 TICK_S = 0.05
 _REPEAT_S = 0.5
@@ -25,7 +28,8 @@ class Commander:
         self._config = config
         self._sites: SiteList | None = None
         self._drift = Drift()
-        self._progress = Progress(config.flight, 0.0, 0.0)
+        self._progress = Progress(config.flight, 0.0, np.zeros(3))
+        self._triggers = Triggers(config.triggers)
         self._guidance: Guidance | None = None
         self._origin = Origin()
         self._now_s = self._entered_s = self._posed_s = self._floor_up_m = 0.0
@@ -40,7 +44,12 @@ class Commander:
     def context(self) -> Context:
         site = self.site
         chosen = Chosen(site.id, site.position_enu_m, site.drift_en_m) if site else None
-        return Context(self.phase not in RESTING, chosen)
+        bounds = self._progress.bounds
+        return Context(self.phase not in RESTING, chosen, bounds.forced, bounds.centre_enu_m)
+
+    @property
+    def lost_camera(self) -> str:
+        return self._sites.lost_camera if self._sites else ""
 
     def receive(self, sites: SiteList) -> None:
         self._sites = sites
@@ -53,9 +62,9 @@ class Commander:
         """What a trigger would be refused for."""
         if self.phase not in RESTING:
             return "a landing is already under way"
-        return monitor.start_fault(self._sites, autopilot, now_s)
+        return monitor.start_fault(self._sites, monitor.screened(autopilot), now_s)
 
-    def trigger(self, autopilot: Autopilot, now_s: float) -> str | None:
+    def trigger(self, autopilot: Autopilot, now_s: float, why: str = "triggered") -> str | None:
         """Begin a landing, or return why not."""
         if refusal := self.objection(autopilot, now_s):
             return refusal
@@ -63,8 +72,8 @@ class Commander:
         assert autopilot.pose
         self._origin, self._guidance, self._posed_s = autopilot.pose.origin, None, now_s
         self._floor_up_m = float(autopilot.pose.position_enu_m[2])
-        self._progress = Progress(self._config.flight, now_s, self._floor_up_m)
-        self._apply(Event.TRIGGER, "triggered")
+        self._progress = Progress(self._config.flight, now_s, autopilot.pose.position_enu_m)
+        self._apply(Event.TRIGGER, why)
         return None
 
     def cancel(self) -> str | None:
@@ -75,11 +84,16 @@ class Commander:
         return None
 
     def step(self, autopilot: Autopilot, now_s: float) -> Orders:
+        autopilot = monitor.screened(autopilot)
         dt_s, self._now_s = min(max(now_s - self._now_s, 0.0), 4 * TICK_S), now_s
+        if why := self._triggers.step(autopilot, now_s, self.phase not in RESTING):
+            self.trigger(autopilot, now_s, why)
         if self.phase in RESTING:
             return Orders()
         pose, changes = autopilot.pose, autopilot.mode_changes - self._mode_changes
         finding = authority.check(self.phase, now_s - self._entered_s, autopilot, changes)
+        if self._triggers.switched_off and Event.GIVE_UP in TRANSITIONS[self.phase]:
+            finding = finding or (Event.GIVE_UP, "cancelled by the pilot's switch")
         if pose:
             self._posed_s = now_s
             self._follow_resets(pose.origin)
@@ -115,9 +129,11 @@ class Commander:
         fault = monitor.evidence_fault(self._sites, autopilot, self._now_s)
         drift_m = self._drift.offset_at(self._now_s)
         listed = self._sites.sites if self._sites else ()
-        sites = fault or tuple(site.after(drift_m) for site in listed)
+        bounds = self._progress.bounds
+        sites = fault or tuple(site.after(drift_m) for site in listed if bounds.holds(site))
         self._progress.site = self.site and self.site.after(drift_m)
         at = Bearings.of(self._config, pose, autopilot.height_m, self.site)
+        bounds.follow(self._now_s, pose.position_enu_m, at.height_m, autopilot.battery)
         return self._progress.check(
             self.phase, self._now_s - self._entered_s, self._now_s, sites, at
         )
@@ -143,7 +159,7 @@ class Commander:
         at = Bearings.of(self._config, pose, autopilot.height_m, site)
         self._guidance = self._guidance or Guidance(flight, pose)
         goal_m, climb_mps = manoeuvre(flight, self.phase, site, at, self._floor_up_m)
-        if goal_m is not None and site and self._config.needs_parallax:
+        if goal_m is not None and site and self._config.without(self.lost_camera).needs_parallax:
             goal_m = goal_m + circling_m(self.phase, site, at, self._now_s)
         drift_mps = self._drift.rate_at(self._now_s)
         setpoint = self._guidance.steer(pose, goal_m, drift_mps, climb_mps, dt_s)

@@ -18,6 +18,7 @@ from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
 from slz_landing.landing import fusion, unevenness
 from slz_landing.landing.layers import CELL_M, Layer, blank_layers, unmeasured_patches
+from slz_landing.landing.soundings import Soundings
 
 CELLS = 512
 _RECENTRE_CELLS = 48
@@ -32,7 +33,9 @@ _CONTEXT_M = 12.0
 
 class GroundMap:
     def __init__(self, config: Config) -> None:
-        self._config = config
+        self.working = config
+        """The configuration, less any camera that has been lost."""
+        self.soundings = Soundings()
         self.layers = blank_layers(CELLS)
         self.corner = np.zeros(2, int)
         """The world-fixed cell number, east and north, of the map's south-west cell."""
@@ -52,6 +55,7 @@ class GroundMap:
         """Of the narrowest camera."""
         self._sunk_m = self._depth_range_m = 0.0
         self._beam_m = np.zeros(3)
+        """Where the rangefinder's beam falls."""
         self._last_ground = (math.nan, np.zeros(3))
 
     @property
@@ -61,11 +65,12 @@ class GroundMap:
 
     def add_semantics(self, evidence: SemanticEvidence) -> None:
         view = evidence.view
-        if not self._follow(view, self._config.colour):
+        if not self._follow(view, self.working.colour):
             return
         raised_m = self.vehicle_m[2] - view.height_m - self.level_m
         is_raised = raised_m > _RAISED_M + _RAISED_PER_M_OF_RANGE * view.height_m
-        if is_raised and not self._config.depth.enabled:
+        self.soundings.add(view.stamp_s, self._beam_m)
+        if is_raised and not self.working.depth.enabled:
             self.refuse(self._beam_m[:2], _RAISED_RADIUS_M)
         fusion.paint_semantics(
             self.layers,
@@ -76,13 +81,13 @@ class GroundMap:
             evidence.metres_per_pixel / view.height_m,
             # Low down the network sees no more detail, but loses the context that it judges by.
             min(view.metres_per_pixel * view.camera.width / _CONTEXT_M, 1.0) ** 3,
-            self._depth_range_m,
+            self._depth_range_m * self.working.depth.enabled,
             view.stamp_s - self.epoch_s,
         )
 
     def add_depth(self, evidence: DepthEvidence) -> None:
         view = evidence.view
-        if not self._follow(view, self._config.depth):
+        if not self._follow(view, self.working.depth):
             return
         self.depth_half_view_rad = view.camera.half_view_rad
         points_m = self._local(evidence.points_enu_m - self.shift_enu_m)
@@ -120,8 +125,22 @@ class GroundMap:
 
     def refuse(self, centre_m: Array, radius_m: float) -> None:
         """Rule a disc out for as long as it stays on the map."""
-        centre = tuple(map(int, self.cell(centre_m)))
-        cv2.circle(self.layers[Layer.REFUSED], centre, round(radius_m / CELL_M), (1.0,), -1)
+        self.mark(Layer.REFUSED, centre_m, centre_m, radius_m)
+
+    def mark(
+        self, layer: Layer, start_m: Array, end_m: Array, radius_m: float, value: float = 1.0
+    ) -> None:
+        """Raise a layer to at least `value`, within `radius_m` of a straight way."""
+        cells = self._corridor(start_m, end_m, radius_m)
+        self.layers[layer][cells] = np.maximum(self.layers[layer][cells], value)
+
+    def window(self, centre_m: Array, reach_m: float) -> tuple[slice, slice]:
+        """The rows and columns of a square around a place; never empty."""
+        reach = round(reach_m / CELL_M)
+        column, row = np.clip(self.cell(centre_m), 0, CELLS - 1).tolist()
+        return np.s_[
+            max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1
+        ]
 
     def refuse_unmeasured(self) -> None:
         """For when no closer look will follow."""
@@ -194,12 +213,12 @@ class GroundMap:
 
     def _follow_level(self, height_m: float, body_up: Array) -> None:
         """Ground rises gently; a surface that rises at once is a roof or a tree."""
-        # Where the rangefinder's beam falls, and the level from which it was measured.
-        self._beam_m = self.vehicle_m - height_m * np.append(body_up[:2] / body_up[2], 0.0)
+        self._beam_m = self.vehicle_m - height_m * body_up / body_up[2]
+        from_m = np.append(self._beam_m[:2], self.vehicle_m[2])
         level_m, place_m = self._last_ground
-        self.level_m = level_m + float(np.linalg.norm(_LEVEL_RISE_PER_M * (self._beam_m - place_m)))
-        if not (surface_m := float(self.vehicle_m[2] - height_m)) > self.level_m:
-            self.level_m, self._last_ground = surface_m, (surface_m, self._beam_m)
+        self.level_m = level_m + float(np.linalg.norm(_LEVEL_RISE_PER_M * (from_m - place_m)))
+        if not (surface_m := float(self._beam_m[2])) > self.level_m:
+            self.level_m, self._last_ground = surface_m, (surface_m, from_m)
 
     def _scroll(self, offset: Array) -> None:
         moved = blank_layers(CELLS)

@@ -9,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.surfaces import Surface
-from slz_landing.landing.layers import CELL_M, Layer, unmeasured_patches
+from slz_landing.landing.layers import CELL_M, Layer, appeared_cells, unmeasured_patches
 from slz_landing.landing.levels import find_levels
 
 GROUND_BY_COLOUR_ALONE = 0.94
@@ -19,6 +19,8 @@ LIKELY_GROUND = 0.6
 _SURELY_UNPAVED = 0.6
 _UNEVEN_SHARE = 0.4
 _ROUGH_M = 2.0
+_VEHICLE_MPS = 3.5
+_OPEN_M = 0.8
 _PERSON_SIZED_M = 0.5
 # Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
 _UNNAMED_DISCOUNT_M = 0.7
@@ -40,36 +42,64 @@ class Verdict:
         return Verdict(self.clearance_m[window], self.person_distance_m[window], self.doubt[window])
 
 
-def judge(layers: Array, config: Config, will_look_closer: bool) -> Verdict:
-    """With `will_look_closer`, ground that is merely likely passes until it has been seen well."""
+def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool) -> Verdict:
+    """With `will_look_closer`, ground that is merely likely passes until it has been seen well.
+
+    What a lost camera saw still counts, but nothing more is expected of it.
+    """
     measured = np.isfinite(layers[Layer.ELEVATION])
-    good = layers[Layer.REFUSED] == 0
-    doubt = np.zeros(good.shape, np.float32)
-    if config.depth.enabled:
-        relief_m = _relief_m(layers)
-        sound = _level_and_smooth(layers, measured, config) & _at_ground_level(layers, relief_m)
+    good = (layers[Layer.REFUSED] == 0) & (layers[Layer.TRAFFIC] < _VEHICLE_MPS)
+    doubt = np.float32(0.5) * (layers[Layer.TRAFFIC] > 0)
+    if fitted.depth.enabled:
+        sound = _level_and_smooth(layers, measured, fitted) & (layers[Layer.OFF_LEVEL] == 0)
         # Ground beyond the depth camera's range may be a candidate on colour alone.
-        good &= (sound | ~measured) if config.colour.enabled else sound
-        doubt += 0.3 * ~measured
-    if config.colour.enabled:
-        ground = layers[Layer.GROUND]
-        more_to_come = config.depth.enabled or layers[Layer.PIXEL] > SHARP_M_PER_PX
-        backed = measured | (will_look_closer & more_to_come)
+        good &= (sound | ~measured) if working.colour.enabled else sound
+        doubt += np.float32(0.3) * ~measured
+    if fitted.colour.enabled:
+        ground, sharp = layers[Layer.GROUND], layers[Layer.PIXEL] <= SHARP_M_PER_PX
+        backed = measured | (will_look_closer & (working.depth.enabled | ~sharp))
         good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND))
+        good &= working.colour.enabled | sharp
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
         # Parallax sees the drop from a roof's edge when that is beyond the depth camera's range.
         terrace = measured & (layers[Layer.UNPAVED] > _SURELY_UNPAVED)
         good &= terrace | (layers[Layer.RAISED] < _UNEVEN_SHARE)
         good &= measured | (layers[Layer.BUMP] < _UNEVEN_SHARE)
-        doubt += 0.5 * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
-        person_distance_m = _distance_m(layers[Layer.PERSON] < PERSON_THRESHOLD)
-    else:
-        unseen = unmeasured_patches(layers)
-        person_distance_m = (
-            _distance_m(~(unseen | (relief_m > _PERSON_SIZED_M))) + _UNNAMED_DISCOUNT_M
+        doubt += np.float32(0.5) * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
+    return verdict_on(layers, good, doubt, working)
+
+
+def verdict_on(layers: Array, good: Array, doubt: Array, working: Config) -> Verdict:
+    """Whatever counts as good ground, people are kept away from alike."""
+    someone = (layers[Layer.PERSON] >= PERSON_THRESHOLD) | (layers[Layer.EXPECTED] > 0)
+    person_distance_m = _distance_m(~(someone | appeared_cells(layers)))
+    if not working.colour.enabled:
+        unnamed = unmeasured_patches(layers) | (local_relief_m(layers) > _PERSON_SIZED_M)
+        person_distance_m = np.minimum(
+            person_distance_m, _distance_m(~unnamed) + _UNNAMED_DISCOUNT_M
         )
     good[[0, -1]] = good[:, [0, -1]] = False
-    return Verdict(_distance_m(good), person_distance_m, cv2.blur(np.minimum(doubt, 1), (11, 11)))
+    return Verdict(_distance_m(good), person_distance_m, cv2.blur(np.clip(doubt, 0, 1), (11, 11)))
+
+
+def note_levels(layers: Array) -> None:
+    """Mark what is raised, or not shown by its surroundings or its soil to be the ground."""
+    elevation_m = layers[Layer.ELEVATION].copy()
+    levels = find_levels(elevation_m, local_relief_m(layers), layers[Layer.CEILING].copy())
+    count = len(levels.low)
+    unpaved_cells = np.bincount(
+        levels.surfaces[layers[Layer.UNPAVED] > _SURELY_UNPAVED], minlength=count
+    )
+    accepted = ~levels.raised & (levels.low | (unpaved_cells > 0.3 * levels.cells))
+    accepted[0] = False
+    layers[Layer.OFF_LEVEL] = ~accepted[levels.surfaces] & np.isfinite(elevation_m)
+
+
+def note_open_ground(layers: Array, verdict: Verdict) -> None:
+    """Remember it, so that whatever is seen there later is known to have come."""
+    wide_open = verdict.clearance_m > _OPEN_M
+    layers[Layer.OPEN][wide_open] = 1.0
+    np.copyto(layers[Layer.FLOOR], layers[Layer.ELEVATION], where=wide_open)
 
 
 def accepted_by_colour(meanings: Array) -> Array:
@@ -90,7 +120,7 @@ def _distance_m(free: Array) -> Array:
     return (cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5) - 0.5) * CELL_M
 
 
-def _relief_m(layers: Array) -> Array:
+def local_relief_m(layers: Array) -> Array:
     """The span of measured heights among each cell's neighbours; NaN at unmeasured cells."""
     top_m, elevation_m = layers[Layer.TOP], layers[Layer.ELEVATION]
     highest_m = cv2.dilate(np.fmax(top_m, -_FAR), _NEIGHBOURS)
@@ -114,16 +144,3 @@ def _level_and_smooth(layers: Array, measured: Array, config: Config) -> Array:
         & (cv2.magnitude(*rises) <= steepest)
         & (bump_m <= vehicle.max_step_m + 1.5 * sigma_m)
     )
-
-
-def _at_ground_level(layers: Array, relief_m: Array) -> Array:
-    """On a surface that is not raised, and that its surroundings or its soil show to be ground."""
-    levels = find_levels(layers[Layer.ELEVATION].copy(), relief_m, layers[Layer.CEILING].copy())
-    count = len(levels.low)
-    unpaved_cells = np.bincount(
-        levels.surfaces[layers[Layer.UNPAVED] > _SURELY_UNPAVED], minlength=count
-    )
-    planted = unpaved_cells > 0.3 * np.bincount(levels.surfaces.ravel(), minlength=count)
-    accepted = ~levels.raised & (levels.low | planted)
-    accepted[0] = False
-    return np.asarray(accepted[levels.surfaces])

@@ -17,6 +17,7 @@ from slz_landing.landing.layers import Layer
 from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
 from slz_landing.landing.search import LOOKOUT_RADIUS_M
 
+_SEEN_AT = {"colour": Layer.COLOUR_TIME, "depth": Layer.DEPTH_TIME}
 _FRESH_S = 3.0
 _LOW_DESCENT_MPS = 0.6
 _PARALLAX_SIGMA_PER_M = 0.02
@@ -38,12 +39,16 @@ class Inspector:
         up_m = float(self._ground.vehicle_m[2])
         self._highest_flown_m = max(self._highest_flown_m, up_m) if landing else up_m
 
-    def site(self, site_id: int, centre_m: Array, verdict: Verdict, stamp_s: float) -> Site:
+    def site(
+        self, site_id: int, centre_m: Array, verdict: Verdict, stamp_s: float, forced: bool
+    ) -> Site:
         """`verdict` is that of the site's own cell."""
         config, ground = self._config, self._ground
         disc = ground.around(centre_m, config.site_radius_m)
         age_s = float(self._ages_s(disc, stamp_s).max())
-        confirmed = age_s < self._fresh_s(config.site_radius_m) and self._is_sharp(disc)
+        confirmed = age_s < self._fresh_s(config.site_radius_m) and (
+            forced or self._is_sharp(disc, centre_m)
+        )
         if confirmed:
             # Low down the view is narrower than the keep-out, so that must have been seen before.
             ring = ground.around(centre_m, config.keep_out_m)
@@ -80,9 +85,8 @@ class Inspector:
         )
 
     def _ages_s(self, cells: Array, stamp_s: float) -> Array:
-        """How long ago each cell was last seen by the fitted camera that saw it least lately."""
-        fitted = ((Layer.COLOUR_TIME, self._config.colour), (Layer.DEPTH_TIME, self._config.depth))
-        seen_s = cells[[layer for layer, camera in fitted if camera.enabled]].min(axis=0)
+        """How long ago each cell was last seen by the working camera that saw it least lately."""
+        seen_s = cells[[_SEEN_AT[camera] for camera in self._ground.working.cameras]].min(axis=0)
         return np.asarray(np.maximum(stamp_s - self._ground.epoch_s - seen_s, 0.0))
 
     def _fresh_s(self, radius_m: float) -> float:
@@ -90,40 +94,38 @@ class Inspector:
         leaves_at_m = radius_m / math.tan(self._ground.half_view_rad)
         return _FRESH_S + max(leaves_at_m - BLIND_HEIGHT_M, 0.0) / _LOW_DESCENT_MPS
 
-    def _is_sharp(self, cells: Array) -> bool:
-        config = self._config
-        by_colour = cells[Layer.PIXEL].max() <= SHARP_M_PER_PX
-        by_depth = cells[Layer.SIGMA].max() <= config.confirming_sigma_m
+    def _is_sharp(self, cells: Array, centre_m: Array) -> bool:
+        config, working = self._config, self._ground.working
+        if config.colour.enabled and cells[Layer.PIXEL].max() > SHARP_M_PER_PX:
+            return False
+        if cells[Layer.SIGMA].max() <= config.confirming_sigma_m:
+            return True
+        if working.depth.enabled:
+            return False
         limit_m = _PARALLAX_SIGMA_PER_M * (config.flight.check_height_m + 1)
         # One look that shows something is too little for a veto, but too much to confirm.
         suspected = cells[[Layer.RAISED, Layer.BUMP]].max() > _SUSPECTED_SHARE
         by_parallax = cells[Layer.PARALLAX_SIGMA].max() <= limit_m and not suspected
-        return bool(
-            (by_colour or not config.colour.enabled)
-            and (by_depth or not config.depth.enabled)
-            and (by_parallax or not config.needs_parallax)
-        )
+        level = self._ground.soundings.slope_deg(centre_m) <= config.vehicle.max_slope_deg
+        return bool(by_parallax and level or not working.needs_parallax)
 
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
         ground, config = self._ground, self._config
         radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M
         along = partial(ground.along, ground.vehicle_m, centre_m, radius_m)
         below = ground.around(ground.vehicle_m, LOOKOUT_RADIUS_M)
-        if (
-            np.isfinite(below[Layer.TOP]) | np.isfinite(below[Layer.CEILING])
-        ).mean() > _KNOWN_SHARE:
-            # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
-            # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
-            tops_m = along(Layer.TOP)
-            clear_m = float(np.fmax.reduce(tops_m, initial=-np.inf)) + self._headroom_m()
-        elif (
+        known = np.isfinite(below[Layer.TOP]) | np.isfinite(below[Layer.CEILING])
+        # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
+        # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
+        over_tops_m = float(np.fmax.reduce(along(Layer.TOP), initial=-np.inf)) + self._headroom_m()
+        if ground.working.depth.enabled and known.mean() > _KNOWN_SHARE or (
             along(Layer.GROUND).min() >= LIKELY_GROUND
             and along(Layer.PIXEL).max() <= 2 * SHARP_M_PER_PX
         ):
             clear_m = least_m
         else:
             clear_m = min(self._highest_flown_m, least_m + _UNMEASURED_HEADROOM_M)
-        return max(clear_m, least_m) + float(ground.shift_enu_m[2])
+        return max(clear_m, over_tops_m, least_m) + float(ground.shift_enu_m[2])
 
     def _headroom_m(self) -> float:
         """How far below the vehicle a wall enters the view, when there is just room to stop."""

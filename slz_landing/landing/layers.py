@@ -8,6 +8,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 
 CELL_M = 0.2
+_APPEARED_M = 0.5
 
 
 class Layer(IntEnum):
@@ -37,11 +38,21 @@ class Layer(IntEnum):
     """The share that showed it above its neighbours."""
     RELIEF = 15
     """What textons predict, in metres."""
+    OFF_LEVEL = 16
+    """1 where it was not at ground level, when the whole map was last judged."""
+    OPEN = 17
+    """1 once it has lain well inside good ground."""
+    FLOOR = 18
+    """Its measured level when it last did so; else NaN."""
+    TRAFFIC = 19
+    """The speed of the fastest thing seen to cross it."""
+    EXPECTED = 20
+    """1 where something that moves is, or is heading."""
 
 
 def blank_layers(cells: int) -> Array:
     layers = np.zeros((len(Layer), cells, cells), np.float32)
-    layers[[Layer.ELEVATION, Layer.TOP]] = np.nan
+    layers[[Layer.ELEVATION, Layer.TOP, Layer.FLOOR]] = np.nan
     layers[[Layer.SIGMA, Layer.CEILING, Layer.PIXEL, Layer.PARALLAX_SIGMA]] = np.inf
     layers[[Layer.DEPTH_TIME, Layer.COLOUR_TIME]] = -np.inf
     return layers
@@ -49,6 +60,11 @@ def blank_layers(cells: int) -> Array:
 
 def seen_cells(layers: Array) -> Array:
     return np.asarray(np.isfinite(layers[Layer.PIXEL]) | np.isfinite(layers[Layer.SIGMA]))
+
+
+def appeared_cells(layers: Array) -> Array:
+    """Those on which something stands that was not there before."""
+    return np.asarray(layers[Layer.TOP] - layers[Layer.FLOOR] > _APPEARED_M)
 
 
 def unmeasured_patches(layers: Array) -> Array:

@@ -30,6 +30,8 @@ _RISES, _DROPS, _VOIDS = range(3)
 class Levels:
     surfaces: Array
     """(H, W) number of each cell's surface; 0 for cells that are steep or unmeasured."""
+    cells: Array
+    """For each surface: its size."""
     raised: Array
     """For each surface: it stands above its surroundings."""
     low: Array
@@ -49,7 +51,7 @@ def find_levels(elevation_m: Array, relief_m: Array, ceiling_m: Array) -> Levels
     low = ~raised & (
         (rises >= _OVERLOOKED_EDGE_CELLS + against) | (areas >= _WIDER_THAN_ROOFS_CELLS)
     )
-    return Levels(surfaces, raised, low)
+    return Levels(surfaces, areas, raised, low)
 
 
 @kernel

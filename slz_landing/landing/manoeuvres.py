@@ -17,7 +17,7 @@ _FUNNEL_WIDENING = 0.15
 BELOW_TRANSIT_M = 0.7
 _VERTICAL_PER_S = 1.0
 _FLARE_PER_S, _FLARE_END_M = 0.55, 0.9
-_CIRCLE_PER_M_OF_HEIGHT, _WIDEST_CIRCLE_M, _CIRCLE_MARGIN_M, _LAP_S = 0.09, 0.8, 0.2, 5.0
+_WIDEST_CIRCLE_M, _CIRCLE_MARGIN_M, _LAP_S = 0.8, 0.2, 5.0
 
 
 @dataclass(frozen=True)
@@ -74,12 +74,10 @@ def manoeuvre(
 
 
 def circling_m(phase: Phase, site: Site, at: Bearings, now_s: float) -> Array:
-    """A descent has no parallax on the site itself, so it spirals until that is confirmed."""
+    """Straight down shows neither parallax nor slope, so it spirals until the site is confirmed."""
     if phase is not Phase.DESCEND or site.standing is not Standing.CANDIDATE:
         return np.zeros(2)
-    radius_m = min(
-        _CIRCLE_PER_M_OF_HEIGHT * at.height_m, _WIDEST_CIRCLE_M, at.room_m - _CIRCLE_MARGIN_M
-    )
+    radius_m = min(_WIDEST_CIRCLE_M, at.room_m - _CIRCLE_MARGIN_M)
     angle_rad = math.tau * now_s / _LAP_S
     return radius_m * np.array([math.cos(angle_rad), math.sin(angle_rad)])
 

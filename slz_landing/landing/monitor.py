@@ -1,15 +1,32 @@
 """Unlearned checks on the commander's inputs. Each returns its objection in words, or None."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from slz_landing.core.sites import Drift, Site, SiteList
+from slz_landing.core.sites import Drift, Site, SiteList, Standing
 from slz_landing.core.vehicle import Autopilot, Mode
 
 _EVIDENCE_LIFE_S = 0.7
 _CLOCK_SLACK_S = 0.2
 _MAX_DRIFT_MPS = 1.0
+_MAX_SPEED_MPS, _MAX_DISTANCE_M, _MAX_HEIGHT_M = 50.0, 1e6, 1000.0
+_OLDEST_CONFIRMED_S = 60.0
+
+
+def screened(autopilot: Autopilot) -> Autopilot:
+    """With a pose or a height that no multicopter could have taken for a missing one."""
+    pose = autopilot.pose
+    if pose and not (
+        math.hypot(*pose.position_enu_m) < _MAX_DISTANCE_M
+        and math.hypot(*pose.velocity_enu_mps) < _MAX_SPEED_MPS
+        and math.isfinite(pose.world_from_body.sum() + pose.origin.shift_enu_m.sum())
+    ):
+        autopilot = replace(autopilot, pose=None)
+    if not -1.0 < autopilot.height_m < _MAX_HEIGHT_M:
+        autopilot = replace(autopilot, height_m=math.nan)
+    return autopilot
 
 
 def status_fault(autopilot: Autopilot) -> str | None:
@@ -40,8 +57,8 @@ def evidence_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -
         return "the cameras' evidence is not fresh"
     if sites.sites and autopilot.pose and sites.resets != autopilot.pose.origin.resets:
         return "the sites date from before an estimator reset"
-    if not all(map(_is_finite, sites.sites)):
-        return "a site is not finite"
+    if not all(map(_is_sound, sites.sites)):
+        return "a site is not finite, or out of range"
     return None
 
 
@@ -64,7 +81,10 @@ def start_fault(sites: SiteList | None, autopilot: Autopilot, now_s: float) -> s
     return evidence_fault(sites, autopilot, now_s)
 
 
-def _is_finite(site: Site) -> bool:
-    return math.isfinite(
-        sum((*site.position_enu_m, *site.drift_en_m, site.transit_up_m, site.risk))
+def _is_sound(site: Site) -> bool:
+    return (
+        math.hypot(*site.position_enu_m, *site.drift_en_m, site.transit_up_m) < _MAX_DISTANCE_M
+        and abs(site.risk - 0.5) < 0.501
+        and site.clearance_m > 0
+        and (site.standing is not Standing.CONFIRMED or site.age_s < _OLDEST_CONFIRMED_S)
     )

@@ -7,6 +7,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.config import FlightConfig
 from slz_landing.core.evidence import BLIND_HEIGHT_M
 from slz_landing.core.sites import Site, Standing
+from slz_landing.landing.bounds import Bounds
 from slz_landing.landing.manoeuvres import CENTRED_M, Bearings
 from slz_landing.landing.states import Event, Finding, Phase
 
@@ -25,17 +26,17 @@ Sites = tuple[Site, ...]
 
 
 class Progress:
-    def __init__(self, flight: FlightConfig, now_s: float, up_m: float) -> None:
+    def __init__(self, flight: FlightConfig, now_s: float, start_enu_m: Array) -> None:
         self.site: Site | None = None
         self.paused = False
         """The evidence is not fresh, so the vehicle must not move on it."""
         self._flight = flight
-        self._now_s = self._began_s = self._fresh_s = self._content_s = self._chosen_s = now_s
-        self._ceiling_up_m = up_m + flight.max_climb_m
+        self.bounds = Bounds(flight, now_s, start_enu_m)
+        self._now_s = self._fresh_s = self._content_s = self._chosen_s = now_s
 
     def shift(self, shift_enu_m: Array) -> None:
         """Follow a jump of the estimator."""
-        self._ceiling_up_m += shift_enu_m[2]
+        self.bounds.shift(shift_enu_m)
         if site := self.site:
             position_m, transit_m = (
                 site.position_enu_m + shift_enu_m,
@@ -57,10 +58,11 @@ class Progress:
             )
         if phase not in (Phase.SURVEY, Phase.APPROACH, Phase.DESCEND):
             return None
-        if now_s - self._began_s > self._flight.time_limit_s:
-            return Event.GIVE_UP, "no safe landing within flight.time_limit_s"
-        if at.up_m > self._ceiling_up_m:
-            return Event.GIVE_UP, "the landing would climb past flight.max_climb_m"
+        if phase is not Phase.SURVEY or in_phase_s >= _SETTLE_S:
+            listed = () if isinstance(sites, str) else sites
+            if finding := self.bounds.check(now_s, self.site, listed):
+                self._fresh_s = now_s
+                return finding
         if isinstance(sites, str):
             return self._wait_for_evidence(sites)
         if (
@@ -107,14 +109,17 @@ class Progress:
             at.height_m > self._flight.check_height_m
             and best.transit_up_m < at.up_m + _SMALL_CLIMB_M
         )
-        if not (at_hand and best.risk < self.site.risk - _CLEARLY_SAFER):
+        if self.bounds.shortage or not (at_hand and best.risk < self.site.risk - _CLEARLY_SAFER):
             self._content_s = self._now_s
         return self._choose(best) if self._now_s - self._content_s > _CLEARLY_SAFER_S else None
 
     def _choose(self, site: Site) -> Finding:
         self.site, self._content_s, self._chosen_s = site, self._now_s, self._now_s
+        self.bounds.note_choice()
         if site.standing is Standing.LOOKOUT:
             return Event.SITE_CHOSEN, "no site in view: flying to a lookout"
+        if self.bounds.forced:
+            return Event.SITE_CHOSEN, "flying to the least harmful ground"
         return Event.SITE_CHOSEN, f"flying to a site with {site.clearance_m:.1f} m of clearance"
 
     def _advance(self, phase: Phase, at: Bearings) -> Finding:

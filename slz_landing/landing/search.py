@@ -25,6 +25,11 @@ class Search:
         self._remaining_m = self.start_m + offsets_m[np.linalg.norm(offsets_m, axis=1) <= radius_m]
         self._current_m: Array | None = None
 
+    def move_to(self, start_m: Array) -> None:
+        """Follow the geofence, which is fixed in the autopilot's frame and not to the ground."""
+        moved_m, self.start_m = start_m[:2] - self.start_m, start_m[:2]
+        self._remaining_m = self._remaining_m + moved_m
+
     def lookout_m(self, ground: GroundMap) -> Array | None:
         """East and north of the next lookout; None when all has been seen."""
         if self._current_m is not None and not self._reached(ground, self._current_m):
@@ -48,7 +53,7 @@ class Search:
 
     def _seen(self, ground: GroundMap, lookout_m: Array) -> bool:
         around = ground.around(lookout_m, self._config.flight.survey_height_m / 2)
-        if self._config.depth.enabled:
+        if ground.working.depth.enabled:
             seen = np.isfinite(around[Layer.ELEVATION])
         else:
             seen = around[Layer.PIXEL] < _SHARP_M_PER_PX

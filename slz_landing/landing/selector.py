@@ -1,9 +1,7 @@
-"""Fuses evidence into the ground map, and ranks the sites on it.
-
-A site's id is its world-fixed cell number, so it means the same ground in every list.
-"""
+"""Fuses evidence into the ground map, and ranks the sites on it."""
 
 import math
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -19,21 +17,22 @@ from slz_landing.core.evidence import (
     RoughnessEvidence,
     SemanticEvidence,
 )
-from slz_landing.core.sites import Context, Site, SiteList, Standing
-from slz_landing.landing import ranking
+from slz_landing.core.sites import LOOKOUT_IDS, Context, Site, SiteList
+from slz_landing.landing import hazards, ranking
 from slz_landing.landing.ground_map import CELLS, GroundMap
-from slz_landing.landing.hazards import Verdict, judge
+from slz_landing.landing.hazards import Verdict
 from slz_landing.landing.inspection import Inspector
-from slz_landing.landing.layers import CELL_M, Layer, seen_cells
+from slz_landing.landing.keeper import Keeper, id_of
+from slz_landing.landing.last_resort import judge_harm
+from slz_landing.landing.layers import Layer, seen_cells
+from slz_landing.landing.movers import Movers
 from slz_landing.landing.search import Search
 
 _LISTED = 5
-_ID_SPAN = 1 << 15
-_NUDGE_M = 1.0
-_NUDGE_PER_M_OF_HEIGHT = 0.17
-_RISK_OF_ANY_NUDGE, _RISK_PER_M_NUDGED = 0.01, 0.08
-_PATIENCE_S = 7.0
+_CAMERA_LOST_S = 1.2
 _TIME_TURNED_BACK_S = 1.0
+_WHOLE_MAP_EVERY_S = 0.55
+_NEAR_SITE_M = 8.0
 
 
 class Selector:
@@ -42,18 +41,23 @@ class Selector:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self.ground = GroundMap(self._config)
+        self.ground = ground = GroundMap(self._config)
+        self.movers = Movers(ground)
         self.clearance_m = np.zeros((CELLS, CELLS), np.float32)
-        """For display: the latest verdict, over the whole map."""
-        self._inspector = Inspector(self._config, self.ground)
+        """For display: the latest verdict on the whole map."""
+        self._inspector, self._keeper = (
+            Inspector(self._config, ground),
+            Keeper(self._config, ground),
+        )
         self._heard_s = dict.fromkeys(self._config.cameras, -math.inf)
         self._search: Search | None = None
-        self._chosen: tuple[int, Array] | None = None
-        self._progress_s, self._listed_s = 0.0, -math.inf
+        self._ranked = SiteList(-math.inf, -1, ())
+        self._has_news = False
 
     def add(self, evidence: Evidence) -> None:
         if isinstance(evidence, MotionEvidence):
             self.ground.drift = evidence.drift
+            self.movers.add_residue(evidence)
         elif isinstance(evidence, RoughnessEvidence):
             self.ground.add_unevenness(evidence)
         else:
@@ -65,112 +69,117 @@ class Selector:
             self._start_afresh()
         if evidence.view.height_m < BLIND_HEIGHT_M:
             return
-        self._heard_s[sensor] = evidence.view.stamp_s
+        self._heard_s[sensor], self._has_news = evidence.view.stamp_s, True
         if isinstance(evidence, DepthEvidence):
             self.ground.add_depth(evidence)
         else:
             self.ground.add_semantics(evidence)
+        if self.ground.view is evidence.view:
+            self.movers.add(evidence)
 
     def select(self, context: Context) -> SiteList | None:
-        """The best sites, with the chosen one while it holds. None until each camera has news."""
-        ground, stamp_s = self.ground, min(self._heard_s.values())
-        if ground.view is None or stamp_s == self._listed_s:
+        """The best sites, with the chosen one while it holds. None if there is no news."""
+        ground, lost = self.ground, self._lost_camera()
+        stamp_s = min(at_s for camera, at_s in self._heard_s.items() if camera != lost)
+        if ground.view is None or not self._has_news or math.isinf(stamp_s):
             return None
-        self._listed_s = stamp_s
+        self._has_news = False
+        ground.working = self._config.without(lost)
         self._inspector.follow(context.landing)
-        if not context.landing or self._search is None:
-            self._search = Search(self._config, ground.vehicle_m)
-        corner, verdict = self._judge_seen_part(context.landing)
+        self.movers.predict(stamp_s)
+        listed = SiteList(stamp_s, ground.view.origin.resets, (), lost)
+        sites = self._recheck(context, listed) or self._rank(context, listed)
+        self._keeper.watch(next((s for s in sites if s.id == context.site_id), None), stamp_s)
+        if lost == "colour" and not (sites or context.forced):
+            return None  # Depth would take water for ground, so it may not look for more.
+        sites.sort(key=lambda site: ranking.cost(site.risk, self._flight_m(site)))
+        return replace(listed, sites=tuple(sites))
+
+    def _lost_camera(self) -> str:
+        newest_s, first_s = max(self._heard_s.values()), self.ground.epoch_s
+        silent = (
+            c for c, s in self._heard_s.items() if newest_s - max(s, first_s) > _CAMERA_LOST_S
+        )
+        return next(silent, "")
+
+    def _recheck(self, context: Context, listed: SiteList) -> list[Site]:
+        """Between rankings, only the chosen site is judged again. Nothing if that is not enough."""
+        ranked, ground = self._ranked, self.ground
+        others = [site for site in ranked.sites if site.id != context.site_id]
+        recent = listed.stamp_s - ranked.stamp_s < _WHOLE_MAP_EVERY_S
+        if not (context.site and recent and listed.resets == ranked.resets):
+            return []
+        centre_m = context.site.position_enu_m - ground.shift_enu_m
+        window = ground.window(centre_m, self._config.keep_out_m + _NEAR_SITE_M)
+        corner, verdict = self._judge(window, context)
+        if (cell := self._keeper.kept_cell(context.site.id, corner, verdict)) is None:
+            return []
+        return [*others, self._site(context.site.id, cell, corner, verdict, context, listed)]
+
+    def _rank(self, context: Context, listed: SiteList) -> list[Site]:
+        ground, config = self.ground, self._config
+        window = self._seen_window()
+        if config.depth.enabled:
+            hazards.note_levels(ground.layers[:, window[0], window[1]])
+        corner, verdict = self._judge(window, context)
+        self.clearance_m[:] = 0.0
+        self.clearance_m[window] = verdict.clearance_m
+        search = self._follow_search(context)
         from_start_m = ranking.distances_m(
-            verdict.doubt.shape, ground.cell(self._search.start_m) - corner
+            verdict.doubt.shape, ground.cell(search.start_m) - corner
         )
-        allowed = from_start_m <= self._config.flight.search_radius_m
-        best = ranking.best_cells(
-            verdict, self._config, ground.cell(ground.vehicle_m) - corner, allowed
-        )
-        cells = {_id_of(cell + corner + ground.corner): cell for cell in islice(best, _LISTED)}
+        allowed = from_start_m <= config.flight.search_radius_m
+        best = ranking.best_cells(verdict, config, ground.cell(ground.vehicle_m) - corner, allowed)
+        cells = {id_of(cell + corner + ground.corner): cell for cell in islice(best, _LISTED)}
         if context.site_id is not None:
             cells.pop(context.site_id, None)
-            if (kept := self._kept_cell(context.site_id, corner, verdict)) is not None:
+            if (kept := self._keeper.kept_cell(context.site_id, corner, verdict)) is not None:
                 cells[context.site_id] = kept
-        sites = [
-            self._inspector.site(
-                site_id, ground.centre_m(cell + corner), _at(verdict, cell), stamp_s
-            )
-            for site_id, cell in cells.items()
-        ]
-        self._give_up_if_stuck(next((s for s in sites if s.id == context.site_id), None), stamp_s)
-        if (
-            not sites
-            and context.landing
-            and (lookout_m := self._search.lookout_m(ground)) is not None
-        ):
-            lookout_id = _id_of(ground.cell(lookout_m) + ground.corner) + _ID_SPAN**2
+        sites = [self._site(*entry, corner, verdict, context, listed) for entry in cells.items()]
+        may_search = context.landing and (listed.lost_camera != "colour" or context.forced)
+        if not sites and may_search and (lookout_m := search.lookout_m(ground)) is not None:
+            lookout_id = id_of(ground.cell(lookout_m) + ground.corner) + LOOKOUT_IDS
             sites = [self._inspector.lookout(lookout_id, lookout_m)]
-        sites.sort(key=lambda site: ranking.cost(site.risk, self._flight_m(site)))
-        return SiteList(stamp_s, ground.view.origin.resets, tuple(sites))
+        self._ranked = replace(listed, sites=tuple(sites))
+        return sites
 
-    def _judge_seen_part(self, landing: bool) -> tuple[Array, Verdict]:
+    def _follow_search(self, context: Context) -> Search:
+        ground, fence_m = self.ground, context.fence_centre_enu_m
+        if not context.landing or self._search is None:
+            self._search = Search(self._config, ground.vehicle_m)
+        if context.landing and fence_m is not None:
+            self._search.move_to(fence_m - ground.shift_enu_m)
+        return self._search
+
+    def _seen_window(self) -> tuple[slice, slice]:
         layers = self.ground.layers
         seen = seen_cells(layers) | np.isfinite(layers[Layer.CEILING])
         left, bottom, width, height = cv2.boundingRect(seen.view(np.uint8))
-        window = np.s_[bottom : bottom + max(height, 1), left : left + max(width, 1)]
-        verdict = judge(layers[:, window[0], window[1]], self._config, will_look_closer=landing)
-        self.clearance_m[:] = 0.0
-        self.clearance_m[window] = verdict.clearance_m
-        return np.array([left, bottom]), verdict
+        return np.s_[bottom : bottom + max(height, 1), left : left + max(width, 1)]
 
-    def _kept_cell(self, site_id: int, corner: Array, verdict: Verdict) -> Array | None:
-        """The chosen site's cell if it still fits, moved a little if that is clearly better."""
-        if site_id >= _ID_SPAN**2:
-            return None
-        world_corner = corner + self.ground.corner
-        first = (np.array(divmod(site_id, _ID_SPAN)) - world_corner) % _ID_SPAN
-        cell = (
-            self._chosen[1] - world_corner if self._chosen and self._chosen[0] == site_id else first
-        )
-        if (cell < 0).any() or (cell >= verdict.doubt.shape[::-1]).any():
-            return None
-        reach = round(_NUDGE_M / CELL_M)
-        low, high = np.clip(first - reach, 0, cell), np.maximum(first + reach, cell) + 1
-        near = verdict.part(np.s_[low[1] : high[1], low[0] : high[0]])
-        risk, move_m = (
-            ranking.risks(near, self._config),
-            ranking.distances_m(near.doubt.shape, cell - low),
-        )
-        risk += _RISK_PER_M_NUDGED * move_m + _RISK_OF_ANY_NUDGE * (move_m > 0)
-        risk[move_m > _NUDGE_PER_M_OF_HEIGHT * self.ground.height_m] = np.inf
-        row, column = np.unravel_index(np.argmin(risk), risk.shape)
-        if np.isinf(risk[row, column]):
-            return None
-        cell = low + np.array([column, row])
-        self._chosen = (site_id, cell + world_corner)
-        return cell
+    def _judge(self, window: tuple[slice, slice], context: Context) -> tuple[Array, Verdict]:
+        """The window's south-west cell, and the verdict on it."""
+        layers, working = self.ground.layers[:, window[0], window[1]], self.ground.working
+        if context.forced and context.landing:
+            verdict = judge_harm(layers, self._config, working)
+        else:
+            verdict = hazards.judge(layers, self._config, working, context.landing)
+            hazards.note_open_ground(layers, verdict)
+        return np.array([window[1].start, window[0].start]), verdict
 
-    def _give_up_if_stuck(self, chosen: Site | None, stamp_s: float) -> None:
-        """Rule out a candidate that a close, long look has failed to confirm."""
-        low = self.ground.height_m < self._config.flight.check_height_m + 1.0
-        if not (
-            chosen
-            and chosen.standing is Standing.CANDIDATE
-            and low
-            and self._flight_m(chosen) < 1.0
-        ):
-            self._progress_s = stamp_s
-        elif stamp_s - self._progress_s > _PATIENCE_S:
-            self.ground.refuse(
-                chosen.position_enu_m - self.ground.shift_enu_m, self._config.site_radius_m
-            )
+    def _site(
+        self,
+        site_id: int,
+        cell: Array,
+        corner: Array,
+        verdict: Verdict,
+        context: Context,
+        listed: SiteList,
+    ) -> Site:
+        own = verdict.part(np.s_[cell[1] : cell[1] + 1, cell[0] : cell[0] + 1])
+        centre_m, forced = self.ground.centre_m(cell + corner), context.forced and context.landing
+        return self._inspector.site(site_id, centre_m, own, listed.stamp_s, forced)
 
     def _flight_m(self, site: Site) -> float:
-        return math.dist(
-            site.position_enu_m[:2], (self.ground.vehicle_m + self.ground.shift_enu_m)[:2]
-        )
-
-
-def _id_of(world_cell: Array) -> int:
-    return int(world_cell[0] % _ID_SPAN * _ID_SPAN + world_cell[1] % _ID_SPAN)
-
-
-def _at(verdict: Verdict, cell: Array) -> Verdict:
-    return verdict.part(np.s_[cell[1] : cell[1] + 1, cell[0] : cell[0] + 1])
+        ground = self.ground
+        return math.dist(site.position_enu_m[:2], (ground.vehicle_m + ground.shift_enu_m)[:2])

@@ -27,6 +27,7 @@ class Event(Enum):
     IN_CONTROL = auto()
     SITE_CHOSEN = auto()
     SITE_LOST = auto()
+    OUT_OF_TIME = auto()
     OVER_SITE = auto()
     OFF_SITE = auto()
     BLIND = auto()
@@ -43,13 +44,14 @@ Finding = tuple[Event, str] | None
 RESTING = frozenset({Phase.IDLE, Phase.LANDED, Phase.HANDED_BACK})
 
 _FLYING = {Event.TAKEOVER: Phase.HANDED_BACK, Event.GIVE_UP: Phase.RELEASING}
-_TO_SITE = {**_FLYING, Event.SITE_LOST: Phase.SURVEY, Event.SITE_CHOSEN: Phase.APPROACH}
+_SEEKING = {**_FLYING, Event.SITE_CHOSEN: Phase.APPROACH, Event.OUT_OF_TIME: Phase.SURVEY}
+_TO_SITE = {**_SEEKING, Event.SITE_LOST: Phase.SURVEY}
 _ENDING = {Event.TAKEOVER: Phase.HANDED_BACK, Event.ON_GROUND: Phase.LANDED}
 
 TRANSITIONS: dict[Phase, dict[Event, Phase]] = {
     **{phase: {Event.TRIGGER: Phase.ENGAGING} for phase in RESTING},
     Phase.ENGAGING: {**_FLYING, Event.IN_CONTROL: Phase.SURVEY},
-    Phase.SURVEY: {**_FLYING, Event.SITE_CHOSEN: Phase.APPROACH},
+    Phase.SURVEY: _SEEKING,
     Phase.APPROACH: {**_TO_SITE, Event.OVER_SITE: Phase.DESCEND},
     Phase.DESCEND: {**_TO_SITE, Event.OFF_SITE: Phase.APPROACH, Event.BLIND: Phase.FINAL},
     Phase.FINAL: {

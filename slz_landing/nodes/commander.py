@@ -34,7 +34,10 @@ class CommanderNode(ConfiguredNode):
         self.every(TICK_S, self._tick)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
-        self.commander.receive(unpack_sites(cloud.data, messages.seconds(cloud.header.stamp)))
+        listed = unpack_sites(cloud.data, messages.seconds(cloud.header.stamp))
+        self.commander.receive(listed)
+        if (chosen := self.commander.site) and all(s.id != chosen.id for s in listed.sites):
+            self._tick()  # Someone may be on the site: that cannot wait for the timer.
 
     def _on_drift(self, message: Odometry) -> None:
         self.commander.receive_drift(messages.drift_of(message))
@@ -57,12 +60,17 @@ class CommanderNode(ConfiguredNode):
         waiting_for = (commander.phase in RESTING and commander.objection(autopilot, now_s)) or ""
         self._status.publish(
             messages.Status(
-                commander.phase, commander.reason, waiting_for, commander.context.site
+                commander.phase,
+                commander.reason,
+                waiting_for,
+                commander.context,
+                commander.lost_camera,
             ).message(now_s)
         )
         line = f"{commander.phase.name}: {commander.reason}" + (
             f"; not ready: {waiting_for}" if waiting_for else ""
         )
+        line += f"; without the {commander.lost_camera} camera" * bool(commander.lost_camera)
         if line != self._logged:
             self._logged = line
             self.get_logger().info(line)

@@ -18,6 +18,7 @@ from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.perception.ingest import Ingest
+from slz_landing.perception.pacing import Pacer
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.clouds import decode_cloud
@@ -34,6 +35,7 @@ class Feed:
         self._config: CameraConfig = getattr(node.config, name)
         self._node, self._decode = node, decode_depth if name == "depth" else decode_colour
         self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
+        self._pacer = Pacer(node.config)
         self._mailbox: Mailbox[Any] = Mailbox()
         self._readers: list[Mailbox[Frame]] = []
         self._info: CameraInfo | None = None
@@ -60,7 +62,10 @@ class Feed:
         with self.noting_refusals():
             for message in self._mailbox.take():
                 stamp_s = messages.seconds(message.header.stamp)
+                if not self._pacer.wants(stamp_s):
+                    continue
                 frame = self._ingest.frame(stamp_s, *self._picture(message), context())
+                self._pacer.note(frame)
                 self._verdict = _WORKING
                 for reader in self._readers:
                     reader.put("frame", frame)

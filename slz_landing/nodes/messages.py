@@ -24,7 +24,6 @@ SITES, STATUS, LAND, CANCEL = "slz/sites", "slz/status", "slz/land", "slz/cancel
 DRIFT = "slz/drift"
 WORLD_FRAME, GROUND_FRAME = "odom", "slz_ground"
 _UNKNOWN_VARIANCE = 1e6
-_PLACES = ("site_enu_m", "drift_en_m")
 
 # Best effort hears reliable publishers too, and a depth of one keeps old images from queueing.
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -122,25 +121,40 @@ class Status:
     reason: str
     waiting_for: str
     """At rest, what a trigger would be refused for."""
-    site: Chosen | None = None
-
-    @property
-    def context(self) -> Context:
-        return Context(self.phase not in RESTING, self.site)
+    context: Context
+    lost_camera: str = ""
 
     def message(self, now_s: float) -> DiagnosticArray:
-        values: dict[str, object] = {"phase": self.phase.name, "waiting_for": self.waiting_for}
-        if site := self.site:
+        context = self.context
+        values: dict[str, object] = {
+            "phase": self.phase.name,
+            "waiting_for": self.waiting_for,
+            "forced": context.forced,
+            "lost_camera": self.lost_camera,
+        }
+        places_m = {"fence_centre_enu_m": context.fence_centre_enu_m}
+        if site := context.site:
             values["site_id"] = site.id
-            for name, numbers in zip(_PLACES, (site.position_enu_m, site.drift_en_m), strict=True):
+            places_m |= {"site_enu_m": site.position_enu_m, "drift_en_m": site.drift_en_m}
+        for name, numbers in places_m.items():
+            if numbers is not None:
                 values[name] = " ".join(f"{x:.3f}" for x in numbers)
-        status = diagnostic("commander", not self.waiting_for, self.reason, **values)
+        good = not (self.waiting_for or context.forced or self.lost_camera)
+        status = diagnostic("commander", good, self.reason, **values)
         return DiagnosticArray(header=header(now_s), status=[status])
 
     @classmethod
     def of(cls, message: DiagnosticArray) -> "Status":
         status = message.status[0]
         values = {pair.key: pair.value for pair in status.values}
-        places_m = (np.array(values[name].split(), float) for name in _PLACES)
-        site = Chosen(int(values["site_id"]), *places_m) if "site_id" in values else None
-        return cls(Phase[values["phase"]], status.message, values["waiting_for"], site)
+        places_m = {k: np.array(v.split(), float) for k, v in values.items() if k.endswith("_m")}
+        phase, site = Phase[values["phase"]], None
+        if "site_id" in values:
+            site = Chosen(int(values["site_id"]), places_m["site_enu_m"], places_m["drift_en_m"])
+        context = Context(
+            phase not in RESTING,
+            site,
+            values["forced"] == "True",
+            places_m.get("fence_centre_enu_m"),
+        )
+        return cls(phase, status.message, values["waiting_for"], context, values["lost_camera"])

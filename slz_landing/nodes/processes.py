@@ -1,25 +1,16 @@
 """The onboard processes, for the launch files and `slz sim --ros` alike. Needs no ROS."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from slz_landing.core.errors import InputError
 from slz_landing.core.shipped import shipped_file
 
+ONBOARD = ("perception", "commander", "watchdog")
+"""Each is an executable, and a module in this package. One that ends is started again.
 
-@dataclass(frozen=True)
-class Process:
-    executable: str
-    """Also the name of its module in this package."""
-    respawn: bool
-
-
-# A restarted commander would know nothing of the landing, so the watchdog stops the vehicle.
-ONBOARD = (
-    Process("perception", respawn=True),
-    Process("commander", respawn=False),
-    Process("watchdog", respawn=True),
-)
+A new commander knows nothing of the landing and does not resume it: the watchdog stops the vehicle.
+"""
+RESPAWN_DELAY_S = 1.0
 
 
 def environment(dds_profile: Path | None = None) -> dict[str, str]:

@@ -7,7 +7,14 @@ from types import SimpleNamespace
 Message = tuple[str, SimpleNamespace]
 
 POSE_FROM_PX4 = ("VehicleLocalPosition", "VehicleAttitude")
-FROM_PX4 = (*POSE_FROM_PX4, "VehicleStatus", "VehicleLandDetected", "ManualControlSetpoint")
+FROM_PX4 = (
+    *POSE_FROM_PX4,
+    "VehicleStatus",
+    "VehicleLandDetected",
+    "ManualControlSetpoint",
+    "BatteryStatus",
+    "FailsafeFlags",
+)
 ORDERS_TO_PX4 = ("OffboardControlMode", "TrajectorySetpoint", "VehicleCommand")
 VISION_TO_PX4 = ("VehicleOdometry",)
 TO_PX4 = (*ORDERS_TO_PX4, *VISION_TO_PX4)

@@ -7,13 +7,14 @@ import numpy as np
 
 from slz_landing.core.config import Config
 from slz_landing.core.history import Altimeter, PoseHistory
-from slz_landing.core.vehicle import Autopilot, Mode, Origin, Pose
+from slz_landing.core.vehicle import Autopilot, Battery, Links, Mode, Origin, Pose
 from slz_landing.px4.clock import StampMapper
 from slz_landing.px4.frames import swap_ned_enu, world_from_body
 from slz_landing.px4.protocol import ARMED, NavState, topic_stem
 
 _SILENT_AFTER_S = {"VehicleStatus": 2.0, "VehicleLocalPosition": 0.5, "VehicleAttitude": 0.5}
 _STICKS_LIFE_S = 0.5
+_SLOW_NEWS_LIFE_S = 3.0
 _CLOCK_STEP_S = 1.0
 _MODES = {
     NavState.OFFBOARD: Mode.OFFBOARD,
@@ -83,7 +84,16 @@ class Telemetry:
             failsafe=bool(status and status.failsafe),
             status_heard=status_topic not in silent,
             sticks_moving=0 <= now_s - self._sticks_moved_s < _STICKS_LIFE_S,
+            battery=_battery(self._fresh("BatteryStatus", _SLOW_NEWS_LIFE_S, now_s)),
+            links=_links(
+                self._fresh("FailsafeFlags", _SLOW_NEWS_LIFE_S, now_s),
+                self._fresh("ManualControlSetpoint", _STICKS_LIFE_S, now_s),
+            ),
         )
+
+    def _fresh(self, kind: str, life_s: float, now_s: float) -> Any:
+        heard_s = self._arrivals_s.get(kind, -math.inf)
+        return self._latest[kind] if abs(now_s - heard_s) <= life_s else None
 
     def _update_pose(self, attitude: Any, now_s: float) -> None:
         stamp_s, local = (
@@ -130,6 +140,24 @@ class Telemetry:
             heading_rad = _jump(turns, local.delta_heading, local.heading - last.heading)
             shift_m = self._origin.shift_enu_m + swap_ned_enu((north, east, down))
             self._origin = Origin(resets, shift_m, self._origin.turn_rad - float(heading_rad))
+
+
+def _battery(status: Any) -> Battery:
+    """PX4 writes -1 or NaN for what it does not know."""
+    if status is None or not status.connected:
+        return Battery()
+    return Battery(
+        status.remaining if 0 <= status.remaining <= 1 else math.nan,
+        status.time_remaining_s if status.time_remaining_s >= 0 else math.nan,
+    )
+
+
+def _links(flags: Any, manual: Any) -> Links:
+    heard = manual is not None and manual.valid
+    switches = tuple(getattr(manual, f"aux{n}") for n in range(1, 7)) if heard else None
+    if flags is None:
+        return Links(switches=switches)
+    return Links(not flags.manual_control_signal_lost, not flags.gcs_connection_lost, switches)
 
 
 def _jump(count: int, reported: Any, seen: Any) -> Any:

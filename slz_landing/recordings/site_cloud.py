@@ -6,9 +6,10 @@ from slz_landing.core.sites import Site, SiteList, Standing
 
 _MEASURES = ("risk", "clearance_m", "person_distance_m", "transit_up_m", "age_s")
 _DRIFT = ("drift_east_m", "drift_north_m")
+_LOST = ("", "colour", "depth")
 POINT = np.dtype(
     [(name, "<f4") for name in ("x", "y", "z", *_MEASURES, *_DRIFT)]
-    + [(name, "<u4") for name in ("id", "standing", "resets")]
+    + [(name, "<u4") for name in ("id", "standing", "resets", "lost_camera")]
 )
 
 
@@ -21,6 +22,7 @@ def pack_sites(sites: SiteList) -> bytes:
             site.id,
             site.standing,
             sites.resets,
+            _LOST.index(sites.lost_camera),
         )
         for site in sites.sites
     ]
@@ -39,4 +41,5 @@ def unpack_sites(data: bytes, stamp_s: float) -> SiteList:
         )
         for point in points
     )
-    return SiteList(stamp_s, int(points["resets"].max(initial=0)), sites)
+    resets, lost = (int(points[name].max(initial=0)) for name in ("resets", "lost_camera"))
+    return SiteList(stamp_s, resets, sites, _LOST[lost])

@@ -18,7 +18,7 @@ _FREE = np.full(3, math.nan)
 _LAND_MPS, _CRAWL_MPS, _CRAWL_HEIGHT_M = 0.7, 0.3, 1.0
 _BRAKING_S = 0.5
 _LEAK_S = 0.1
-_PERIODS_S = {"VehicleStatus": 0.5, "VehicleLandDetected": 1.0}
+_PERIODS_S = {"VehicleStatus": 0.5, "VehicleLandDetected": 1.0, "BatteryStatus": 1.0}
 
 
 class StandInAutopilot:
@@ -28,6 +28,7 @@ class StandInAutopilot:
         self.modes = Modes(parameters)
         self.estimator = Estimator(vehicle, rng)
         self.detector = LandDetector()
+        self.charge = 0.8
         self._vehicle = vehicle
         self._controller = Controller(vehicle.thrust_mps2)
         self._anchor_m = self.estimator.position_enu_m
@@ -59,9 +60,9 @@ class StandInAutopilot:
 
     def move_sticks(self) -> None:
         self.modes.move_sticks()
-        self._outbox.append(
-            ("ManualControlSetpoint", SimpleNamespace(valid=True, sticks_moving=True))
-        )
+        switches = {f"aux{number}": 0.0 for number in range(1, 7)}
+        sticks = SimpleNamespace(valid=True, sticks_moving=True, **switches)
+        self._outbox.append(("ManualControlSetpoint", sticks))
 
     def reset_estimate(self, jump_enu_m: Array) -> None:
         """PX4 shifts the setpoint that it holds, but not those that follow."""
@@ -118,6 +119,11 @@ class StandInAutopilot:
                 "nav_state": int(modes.nav_state),
                 "nav_state_user_intention": int(modes.intention),
                 "failsafe": modes.failsafe,
+            },
+            "BatteryStatus": {
+                "connected": True,
+                "remaining": round(self.charge, 3),
+                "time_remaining_s": -1.0,
             },
             "VehicleLandDetected": {
                 name: bool(getattr(self.detector, name))

@@ -9,7 +9,8 @@ from slz_landing.px4.protocol import CUSTOM_MODES, Command, NavState
 ACCEPTED, TEMPORARILY_REJECTED, UNSUPPORTED = 0, 1, 3
 _OFFBOARD_LOSS_S = 1.0
 _DISARM_AFTER_S = 2.0
-_LOSS_ACTIONS = {0: NavState.POSITION, 4: NavState.LAND, 5: NavState.HOLD}
+HOLD_ON_OFFBOARD_LOSS = 5
+_LOSS_ACTIONS = {0: NavState.POSITION, 4: NavState.LAND, HOLD_ON_OFFBOARD_LOSS: NavState.HOLD}
 
 
 @dataclass

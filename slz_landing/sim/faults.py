@@ -8,9 +8,10 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.sim.autopilot import StandInAutopilot
 from slz_landing.sim.people import Person
+from slz_landing.sim.walker import DESCENT_MPS, Walker
 
-_WALK_M, _WALK_MPS = 10.0, 1.4
-_DESCENT_MPS = 1.5
+_EARLIEST_S, _DRIFT_BY_S, _FLARE_S = 2.0, 12.0, 5.0
+_LOW_CHARGE, _DRAIN_PER_S = 0.14, 1 / 1500
 _DRIFT_MPS = 0.15
 _STICKS_S = 1.0
 
@@ -25,63 +26,70 @@ class Fault(str, Enum):
     GPS_DRIFT = "gps-drift"
     GPS_LOSS = "gps-loss"
     ESTIMATOR_RESET = "estimator-reset"
+    LINK_LOSS = "link-loss"
     PILOT_TAKEOVER = "pilot-takeover"
+    NODE_CRASH = "node-crash"
+    LOW_BATTERY = "low-battery"
+    LATE_WALKER = "late-walker"
+    INTRUDER = "intruder"
+
+
+_WALKERS = {
+    Fault.WALKER: Walker.in_time,
+    Fault.LATE_WALKER: Walker.late,
+    Fault.INTRUDER: Walker.from_nowhere,
+}
 
 
 class Mishaps:
     """Each fault strikes once, at a seeded moment of the landing, and lasts."""
 
-    def __init__(self, faults: tuple[Fault, ...], rng: np.random.Generator) -> None:
+    def __init__(
+        self, faults: tuple[Fault, ...], height_m: float, rng: np.random.Generator
+    ) -> None:
         self.struck_s: dict[Fault, float] = {}
+        self.crashing = str(rng.choice(["perception", "commander"]))
+        """The process that a node crash ends."""
         self._rng = rng
-        self._delays_s = {fault: rng.uniform(2.0, 12.0) for fault in faults}
+        # No landing is over sooner. A drift that began late would not go far.
+        latest_s = _FLARE_S + height_m / DESCENT_MPS
+        self._delays_s = {
+            fault: rng.uniform(_EARLIEST_S, _DRIFT_BY_S if fault is Fault.GPS_DRIFT else latest_s)
+            for fault in faults
+            if fault not in _WALKERS
+        }
+        self._walkers = {fault: _WALKERS[fault](rng) for fault in faults if fault in _WALKERS}
         self._began_s = math.inf
-        self._meeting_height_m = rng.uniform(3.0, 10.0)
-        bearing = rng.uniform(0, math.tau)
-        self._direction = np.array([math.cos(bearing), math.sin(bearing)])
-        self._walk_end_m = np.zeros(2)
-        self._walk_start_s = math.inf
         self._frozen: Array | None = None
 
     def begin(self, now_s: float) -> None:
         self._began_s = now_s
 
     def see_descent(self, site_en_m: Array, height_m: float, now_s: float) -> None:
-        """Send the walker off in time to reach the site when the vehicle is 3 to 10 m up."""
-        walk_s, left_s = _WALK_M / _WALK_MPS, (height_m - self._meeting_height_m) / _DESCENT_MPS
-        if (
-            Fault.WALKER in self._delays_s
-            and Fault.WALKER not in self.struck_s
-            and left_s <= walk_s
-        ):
-            self.struck_s[Fault.WALKER] = self._walk_start_s = now_s
-            self._walk_end_m = site_en_m
+        for fault, walker in self._walkers.items():
+            if fault not in self.struck_s and walker.sets_off(site_en_m, height_m, now_s):
+                self.struck_s[fault] = now_s
 
     def walkers(self, now_s: float) -> list[Person]:
-        if now_s < self._walk_start_s:
-            return []
-        to_go_m = max(_WALK_M - _WALK_MPS * (now_s - self._walk_start_s), 0.0)
-        east, north = self._walk_end_m - to_go_m * self._direction
-        facing_rad = math.atan2(self._direction[1], self._direction[0])
-        return [
-            Person(
-                east_m=east, north_m=north, facing_rad=facing_rad, outfit=round(1e6 * facing_rad)
-            )
-        ]
+        return [w.at(now_s) for fault, w in self._walkers.items() if fault in self.struck_s]
 
     def disturb(self, autopilot: StandInAutopilot, now_s: float) -> None:
         for fault, delay_s in self._delays_s.items():
-            if fault is Fault.WALKER or fault in self.struck_s or now_s < self._began_s + delay_s:
+            if fault in self.struck_s or now_s < self._began_s + delay_s:
                 continue
             self.struck_s[fault] = now_s
             if fault is Fault.GPS_DRIFT:
-                autopilot.estimator.drift_enu_mps = np.append(_DRIFT_MPS * self._direction, 0.0)
+                bearing = self._rng.uniform(0, math.tau)
+                direction = np.array([math.cos(bearing), math.sin(bearing), 0.0])
+                autopilot.estimator.drift_enu_mps = _DRIFT_MPS * direction
             elif fault is Fault.GPS_LOSS:
                 autopilot.estimator.has_gps = False
             elif fault is Fault.ESTIMATOR_RESET:
                 autopilot.reset_estimate(self._rng.uniform(-1, 1, 3) * (10.0, 10.0, 2.0))
         if now_s - self.struck_s.get(Fault.PILOT_TAKEOVER, -math.inf) < _STICKS_S:
             autopilot.move_sticks()
+        if (since_s := self.struck_s.get(Fault.LOW_BATTERY)) is not None:
+            autopilot.charge = max(_LOW_CHARGE - _DRAIN_PER_S * (now_s - since_s), 0.0)
 
     def spoil(self, pictures: dict[str, Array]) -> dict[str, Array]:
         if Fault.DEPTH_LOSS in self.struck_s:

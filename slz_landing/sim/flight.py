@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.sites import Chosen
+from slz_landing.core.sites import LOOKOUT_IDS, Chosen, Context
+from slz_landing.landing.bounds import OVERTIME_S
 from slz_landing.landing.states import Phase
+from slz_landing.px4.protocol import NavState
 from slz_landing.sim.scoring import HARM_M, Referee
 from slz_landing.sim.world import World
 
-_OVERTIME_S = 30.0
+# A vehicle that was handed back is watched this long, so that what follows counts too.
+_AFTERMATH_S = 3.0
+_LAST_WORD_S = 30.0
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,9 @@ class Flight:
     path: list[tuple[float, ...]] = field(default_factory=list)
     """Seconds, true east and north, and height above the surface."""
     target_en_m: Array | None = None
-    notes: dict[str, float] = field(default_factory=dict)
+    notes: dict[str, float | str] = field(default_factory=dict)
+    forced: bool = False
+    _in_charge_s: float = 0.0
     _anchor: tuple[int, Array] | None = None
 
     @property
@@ -39,25 +45,36 @@ class Flight:
     @property
     def outcome(self) -> str | None:
         """None while the landing goes on."""
-        contact, phase = self.world.contact, self.decisions[-1].phase if self.decisions else None
+        contact, last = self.world.contact, self.decisions[-1] if self.decisions else None
         if contact and contact.collision:
             return "collided"
-        if phase is Phase.LANDED and contact:
-            return "landed"
-        if phase is Phase.HANDED_BACK:
+        # The autopilot's word counts, since the commander may have died or been cut off.
+        if contact and self.world.autopilot.detector.landed and self._handed_over:
+            return "forced" if self.forced else "landed"
+        if last and self.seconds - self._in_charge_s > _AFTERMATH_S and not self._is_landing():
             return "handed_back"
-        overdue = self.seconds > self.world.trial.config.flight.time_limit_s + _OVERTIME_S
-        return "timeout" if overdue else None
+        overdue_s = self.seconds - self.world.trial.config.flight.time_limit_s
+        return "timeout" if overdue_s > OVERTIME_S + _LAST_WORD_S else None
+
+    def _is_landing(self) -> bool:
+        return self._handed_over and self.world.autopilot.modes.nav_state is NavState.LAND
+
+    @property
+    def _handed_over(self) -> bool:
+        return any(decision.phase is Phase.HANDOVER for decision in self.decisions[-3:])
 
     def begin(self) -> None:
         self.began_s = self.world.now_s
         self.world.mishaps.begin(self.began_s)
 
-    def watch(self, phase: Phase, reason: str, site: Chosen | None) -> None:
+    def watch(self, phase: Phase, reason: str, context: Context) -> None:
         """Note the commander's status."""
-        world = self.world
+        world, site = self.world, context.site
         if self.began_s is None or phase is Phase.IDLE:
             return
+        self.forced = context.forced
+        if context.landing:
+            self._in_charge_s = self.seconds
         if not self.decisions or (phase, reason) != (
             self.decisions[-1].phase,
             self.decisions[-1].reason,
@@ -68,7 +85,7 @@ class Flight:
             self._anchor = None
             return
         self._aim(phase, site)
-        if phase is Phase.DESCEND and self.target_en_m is not None:
+        if phase is Phase.DESCEND and self.target_en_m is not None and site.id < LOOKOUT_IDS:
             world.mishaps.see_descent(self.target_en_m, world.height_m, world.now_s)
 
     def _aim(self, phase: Phase, site: Chosen) -> None:
@@ -89,14 +106,14 @@ class Flight:
 
     def result(self, referee: Referee) -> dict[str, Any]:
         world, contact, outcome = self.world, self.world.contact, self.outcome
-        touchdown = contact if outcome == "landed" else None
+        touchdown = contact if outcome in ("landed", "forced") else None
         if contact:
             person_m = referee.nearest_person_m(contact.position_en_m, contact.crowd)
         else:
             person_m = referee.nearest_person_m(world.vehicle.position_enu_m[:2], world.crowd())
         objections = ["hit something"] if outcome == "collided" else []
-        if touchdown:
-            objections = referee.objections(touchdown.position_en_m, touchdown.speed_mps, person_m)
+        if contact and not objections:
+            objections = referee.objections(contact.position_en_m, contact.speed_mps, person_m)
         began_s = self.began_s or 0.0
         return {
             "outcome": outcome,
@@ -110,10 +127,11 @@ class Flight:
                 for fault, at_s in world.mishaps.struck_s.items()
             },
             "drift_m": _rounded(contact and contact.drift_m),
-            "safe": bool(touchdown and not objections),
+            "safe": outcome == "landed" and not objections,
             "harm": bool(contact and person_m is not None and person_m < HARM_M),
             "unsafe_because": objections,
             "reason": self.decisions[-1].reason,
+            "sites_tried": sum(d.reason.startswith("flying to a site") for d in self.decisions),
             "seed": world.trial.seed,
             "start": _rounded(world.trial.start_enh_m),
             **self.notes,

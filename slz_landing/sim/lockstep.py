@@ -5,35 +5,64 @@ from collections.abc import Callable
 from slz_landing.core.camera import Lens
 from slz_landing.core.errors import InputError
 from slz_landing.landing.commander import TICK_S
+from slz_landing.landing.states import Phase
+from slz_landing.landing.watchdog import TICK_S as WATCHDOG_TICK_S
+from slz_landing.landing.watchdog import Watchdog
 from slz_landing.pipeline import Pipeline
+from slz_landing.px4.offboard import mode_request
+from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.world import STEP_S, Trial, World
 
 _READY_WITHIN_S = 5.0
+_RESTART_S = 6.0
 
 
 def fly(
     trial: Trial, progress: Callable[[Flight], None] = lambda _: None, stack: Pipeline | None = None
 ) -> Flight:
     world, stack = World(trial), stack or Pipeline(trial.config)
-    flight, lens, commander = Flight(world), Lens(trial.camera), stack.commander
+    flight, watchdog, restarted = Flight(world), Watchdog(), False
     while flight.outcome is None:
-        for _ in range(round(TICK_S / STEP_S)):
-            readings = world.step(expose=world.contact is None)
-            readings.feed(stack.telemetry, world.now_s)
-            for camera, stamp_s, pixels in readings.pictures:
-                stack.receive_picture(camera, stamp_s, pixels, lens)
+        crashed = world.mishaps.crashing if Fault.NODE_CRASH in world.mishaps.struck_s else None
+        perceiving = crashed != "perception" or restarted
+        _sense(world, stack, perceiving)
         if flight.began_s is None:
-            refusal = stack.trigger(world.now_s)
-            if refusal is None:
-                flight.begin()
-            elif world.now_s > _READY_WITHIN_S:
-                raise InputError(
-                    f"the landing cannot begin: {'; '.join([refusal, *stack.refusals.values()])}"
-                )
-        stack.select()
-        for kind, message in stack.command(world.now_s):
-            world.autopilot.receive(kind, message, world.now_s)
-        flight.watch(commander.phase, commander.reason, commander.context.site)
+            _try_to_begin(flight, stack)
+        if perceiving:
+            stack.select()
+        elif world.now_s > world.mishaps.struck_s[Fault.NODE_CRASH] + _RESTART_S:
+            stack.start_perception()
+            restarted = True
+        if crashed:
+            flight.notes["crashed"] = crashed
+        if crashed != "commander":
+            for message in stack.command(world.now_s):
+                world.receive(*message)
+            watchdog.hear(stack.commander.phase)
+            flight.watch(stack.commander.phase, stack.commander.reason, stack.commander.context)
+        elif round(world.now_s / TICK_S) % round(WATCHDOG_TICK_S / TICK_S) == 0 and (
+            mode := watchdog.step(stack.telemetry.autopilot(world.now_s))
+        ):
+            world.receive(*mode_request(mode, trial.config.px4.system_id))
         progress(flight)
     return flight
+
+
+def _sense(world: World, stack: Pipeline, perceiving: bool) -> None:
+    """One tick of the world. A picture that nothing would look at is not drawn."""
+    for _ in range(round(TICK_S / STEP_S)):
+        wanted = perceiving and stack.wants_picture(world.now_s + STEP_S)
+        readings = world.step(expose=wanted and world.contact is None)
+        readings.feed(stack.telemetry, world.now_s)
+        for camera, stamp_s, pixels in readings.pictures:
+            stack.receive_picture(camera, stamp_s, pixels, Lens(world.trial.camera))
+
+
+def _try_to_begin(flight: Flight, stack: Pipeline) -> None:
+    refusal = stack.trigger(flight.world.now_s) if stack.commander.phase is Phase.IDLE else None
+    if refusal is None:
+        flight.begin()
+    elif flight.world.now_s > _READY_WITHIN_S:
+        causes = "; ".join([refusal, *stack.refusals.values()])
+        raise InputError(f"the landing cannot begin: {causes}")

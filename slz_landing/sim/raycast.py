@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.jit import kernel
+from slz_landing.core.jit import inlined, kernel
 
 _REACH_CELLS = (48, 12, 3)
 _CEILING_SHIFT = 1
@@ -26,7 +26,7 @@ def ceilings(heights_m: Array) -> Array:
     return np.ascontiguousarray(np.stack(layers, axis=-1))
 
 
-@kernel
+@inlined
 def _mirrored(position: float, size: int) -> float:
     """A position as an index between cell centres, folded into the raster."""
     if position < 0.0 or position > size:
@@ -34,22 +34,26 @@ def _mirrored(position: float, size: int) -> float:
     return min(max(position - 0.5, 0.0), size - 1.001)
 
 
-@kernel
+@inlined
 def _bilinear(heights_m: Array, row: float, column: float) -> float:
-    r, c = int(row), int(column)
-    down, right = row - r, column - c
-    upper = heights_m[r, c] + right * (heights_m[r, c + 1] - heights_m[r, c])
-    lower = heights_m[r + 1, c] + right * (heights_m[r + 1, c + 1] - heights_m[r + 1, c])
+    r, c, one = np.uintp(row), np.uintp(column), np.uintp(1)  # Unsigned: no test for -1.
+    down, right = row - int(row), column - int(column)
+    upper = heights_m[r, c] + right * (heights_m[r, c + one] - heights_m[r, c])
+    lower = heights_m[r + one, c] + right * (heights_m[r + one, c + one] - heights_m[r + one, c])
     return float(upper + down * (lower - upper))
+
+
+@inlined
+def surface_height(heights_m: Array, east: float, north: float) -> float:
+    rows, columns = heights_m.shape
+    return _bilinear(heights_m, _mirrored(rows - north, rows), _mirrored(east, columns))
 
 
 @kernel
 def surface_heights(heights_m: Array, points: Array) -> Array:
-    rows, columns = heights_m.shape
     found = np.empty(len(points))
     for i in range(len(points)):
-        row, column = _mirrored(rows - points[i, 1], rows), _mirrored(points[i, 0], columns)
-        found[i] = _bilinear(heights_m, row, column)
+        found[i] = surface_height(heights_m, points[i, 0], points[i, 1])
     return found
 
 
@@ -87,34 +91,12 @@ def cast(heights_m: Array, above: Array, origin: Array, dx: float, dy: float, dz
 
 
 @kernel
-def cast_image(
-    heights_m: Array, above: Array, origin: Array, rays: Array, stride: int, depth_m: Array
-) -> None:
-    """Fill `depth_m`. `rays` is 3x3, from (column, row, 1) to a ray.
-
-    Rays are cast every `stride` pixels. Inverse depth is linear across a plane, so blocks whose
-    corners agree are interpolated, and only those on an edge get a ray for each pixel.
-    """
-    height, width = depth_m.shape
-    inverse = np.empty((height // stride + 2, width // stride + 2), np.float32)
-    for i in range(inverse.shape[0]):
-        for j in range(inverse.shape[1]):
-            dx, dy, dz = _ray(rays, j * stride, i * stride)
-            inverse[i, j] = 1.0 / max(cast(heights_m, above, origin, dx, dy, dz), 1e-3)
-    step = np.float32(1.0 / stride)
-    for i in range(inverse.shape[0] - 1):
-        for j in range(inverse.shape[1] - 1):
-            a, b, c, d = inverse[i, j], inverse[i, j + 1], inverse[i + 1, j], inverse[i + 1, j + 1]
-            on_edge = max(a, b, c, d) > (1.0 + 0.015 * stride) * min(a, b, c, d)
-            for v in range(i * stride, min((i + 1) * stride, height)):
-                down = (v - i * stride) * step
-                left, right = a + down * (c - a), b + down * (d - b)
-                for u in range(j * stride, min((j + 1) * stride, width)):
-                    if on_edge:
-                        dx, dy, dz = _ray(rays, u, v)
-                        depth_m[v, u] = cast(heights_m, above, origin, dx, dy, dz)
-                    else:
-                        depth_m[v, u] = 1.0 / (left + (u - j * stride) * step * (right - left))
+def cast_image(heights_m: Array, above: Array, origin: Array, rays: Array, depth_m: Array) -> None:
+    """Fill `depth_m`, a ray for each pixel. `rays` is 3x3, from (column, row, 1) to a ray."""
+    for v in range(depth_m.shape[0]):
+        for u in range(depth_m.shape[1]):
+            dx, dy, dz = _ray(rays, u, v)
+            depth_m[v, u] = cast(heights_m, above, origin, dx, dy, dz)
 
 
 @kernel
@@ -127,20 +109,25 @@ def _ray(rays: Array, u: int, v: int) -> tuple[float, float, float]:
 
 
 @kernel
-def hit_coordinates(depth_m: Array, origin: Array, rays: Array) -> tuple[Array, Array]:
-    """The first two coordinates of each pixel's hit, as the maps that `cv2.remap` takes."""
-    xs, ys = np.empty_like(depth_m), np.empty_like(depth_m)
-    plane = rays.astype(np.float32)
-    x0, y0 = np.float32(origin[0]), np.float32(origin[1])
+def hit_coordinate(depth_m: Array, origin: float, ray: Array, size: int, mirrored: bool) -> Array:
+    """One coordinate of each pixel's hit, in a texture that repeats, as `cv2.remap` takes it.
+
+    Its own borders would do the folding, five times slower.
+    """
+    found, period = np.empty_like(depth_m), np.float32(size * (1 + mirrored))
+    start, half = np.float32(origin % period + size * mirrored), np.float32(size * mirrored)
+    per_column, per_period, last = (
+        np.float32(ray[0]),
+        np.float32(1 / period),
+        np.float32(size - 1.001),
+    )
     for v in range(depth_m.shape[0]):
-        x_row, y_row = (
-            plane[0, 1] * np.float32(v) + plane[0, 2],
-            plane[1, 1] * np.float32(v) + plane[1, 2],
-        )
+        first = np.float32(ray[1] * v + ray[2])
         for u in range(depth_m.shape[1]):
-            xs[v, u] = x0 + depth_m[v, u] * (plane[0, 0] * np.float32(u) + x_row)
-            ys[v, u] = y0 + depth_m[v, u] * (plane[1, 0] * np.float32(u) + y_row)
-    return xs, ys
+            x = start + depth_m[v, u] * (per_column * np.float32(u) + first)
+            x = abs(x - period * np.floor(x * per_period) - half) - np.float32(0.5)
+            found[v, u] = min(max(x, np.float32(0)), last)
+    return found
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import View
-from slz_landing.sim import people, raycast
+from slz_landing.sim import people, raycast, sweep
 from slz_landing.sim.noise import fractal_noise
 from slz_landing.sim.people import Person
 from slz_landing.sim.scene import Scene
@@ -33,29 +33,34 @@ class Renderer:
         self.scene = scene
         self._ceilings = raycast.ceilings(scene.heights_m)
         self._cells_per_m = np.array([1 / scene.metres_per_pixel] * 2 + [1.0])
-        self._ortho = None if scene.ortho is None else _pyramid(scene.ortho)
+        # OpenCV samples four channels faster than three.
+        self._ortho = (
+            None if scene.ortho is None else _pyramid(cv2.cvtColor(scene.ortho, cv2.COLOR_RGB2RGBA))
+        )
 
     def render(
         self, view: View, crowd: Iterable[Person] = (), colour: bool = True, exact: bool = False
     ) -> Picture:
         """Draw the scene and `crowd`. Without `colour` or an orthophoto, the ground is black.
 
-        Depth is interpolated between rays a few pixels apart, except at edges or if `exact`.
+        Unless `exact`, edges may lie a pixel off.
         """
-        shape = (view.camera.height, view.camera.width)
-        depth_m = np.empty(shape, np.float32)
-        pixel_m = max(view.metres_per_pixel, 1e-4)
-        stride = (
-            1 if exact else int(np.clip(max(self.scene.metres_per_pixel, 0.12) / pixel_m, 3, 8))
-        )
-        origin = view.position_enu_m * self._cells_per_m
-        rays = view.ray_from_pixel * self._cells_per_m[:, None]
-        raycast.cast_image(self.scene.heights_m, self._ceilings, origin, rays, stride, depth_m)
+        shape, heights_m = (view.camera.height, view.camera.width), self.scene.heights_m
+        depth_m = None if exact else sweep.depth_m(heights_m, self.scene.metres_per_pixel, view)
+        if depth_m is None:
+            depth_m = np.empty(shape, np.float32)
+            origin = view.position_enu_m * self._cells_per_m
+            rays = view.ray_from_pixel * self._cells_per_m[:, None]
+            raycast.cast_image(heights_m, self._ceilings, origin, rays, depth_m)
         if colour and self._ortho:
-            ground = _drape(self._ortho, self.scene.size_m, view, depth_m, cv2.BORDER_REFLECT)
+            ground = _drape(self._ortho, self.scene.size_m, view, depth_m, mirrored=True)
             tile_m = np.full(2, len(_grain()[0]) * _GRAIN_M_PER_PX)
-            grain = _drape(_grain(), tile_m, view, depth_m, cv2.BORDER_WRAP)
-            rgb = cv2.multiply(ground, cv2.merge([grain] * 3), scale=1 / _GRAIN_NEUTRAL)
+            grain = _drape(_grain(), tile_m, view, depth_m, mirrored=False)
+            rgb = cv2.multiply(
+                cv2.cvtColor(ground, cv2.COLOR_RGBA2RGB),
+                cv2.cvtColor(grain, cv2.COLOR_GRAY2RGB),
+                scale=1 / _GRAIN_NEUTRAL,
+            )
         else:
             rgb = np.zeros((*shape, 3), np.uint8)
         picture = Picture(rgb, depth_m, np.zeros(shape, bool))
@@ -66,7 +71,7 @@ class Renderer:
     def layer(self, raster: Array, view: View, depth_m: Array) -> Array:
         """A raster of the scene's size, such as its labels, as the camera sees it."""
         size_m = self.scene.size_m
-        return _drape([raster], size_m, view, depth_m, cv2.BORDER_REFLECT, cv2.INTER_NEAREST)
+        return _drape([raster], size_m, view, depth_m, True, cv2.INTER_NEAREST)
 
     def range_m(self, position_enu_m: Array, direction_enu: Array) -> float:
         """The distance to the surface along a unit vector."""
@@ -104,7 +109,7 @@ def _drape(
     size_m: Array,
     view: View,
     depth_m: Array,
-    border: int,
+    mirrored: bool,
     interpolation: int = cv2.INTER_LINEAR,
 ) -> Array:
     """Sample a texture that covers `size_m` at each pixel's hit, from a level that cannot alias."""
@@ -112,10 +117,11 @@ def _drape(
     texture = pyramid[min(int(math.log2(max(texels_per_pixel * 1.3, 1.0))), len(pyramid) - 1)]
     rows, columns = texture.shape[:2]
     texels_per_m = np.array([columns, -rows]) / size_m
-    origin = view.position_enu_m[:2] * texels_per_m + (-0.5, rows - 0.5)
+    origin = view.position_enu_m[:2] * texels_per_m + (0, rows)
     rays = view.ray_from_pixel[:2] * texels_per_m[:, None]
-    xs, ys = raycast.hit_coordinates(depth_m, origin, rays)
-    return cv2.remap(texture, xs, ys, interpolation, borderMode=border)
+    xs = raycast.hit_coordinate(depth_m, origin[0], rays[0], columns, mirrored)
+    ys = raycast.hit_coordinate(depth_m, origin[1], rays[1], rows, mirrored)
+    return cv2.remap(texture, xs, ys, interpolation)
 
 
 def _pyramid(texture: Array) -> list[Array]:

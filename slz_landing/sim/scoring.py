@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.label_sets import NO_LABEL
 from slz_landing.sim.people import Person
 from slz_landing.sim.scene import Scene
 from slz_landing.sim.truth import FOOTPRINT_RADIUS_M, MAX_OFF_PLANE_M, MAX_SLOPE_DEG, ground_mask
@@ -15,6 +16,7 @@ from slz_landing.sim.truth import FOOTPRINT_RADIUS_M, MAX_OFF_PLANE_M, MAX_SLOPE
 HARM_M = 1.0
 _PERSON_M = 2.0
 _MAX_SPEED_MPS = 0.7
+_SAFE_DISC_M = 1.5
 
 _GRID_M = np.stack(
     np.meshgrid(*[np.linspace(-1, 1, 21) * FOOTPRINT_RADIUS_M] * 2), axis=-1
@@ -29,6 +31,10 @@ class Referee:
     @cached_property
     def ground(self) -> Array:
         return ground_mask(self.scene)
+
+    @cached_property
+    def _unlabelled(self) -> Array:
+        return self.scene.labelled(NO_LABEL)
 
     def nearest_person_m(self, point_en_m: Array, crowd: Iterable[Person]) -> float | None:
         """To a simulated person, or to one labelled in the scene; None if there is none."""
@@ -48,8 +54,10 @@ class Referee:
         plane = np.linalg.lstsq(design, heights_m, rcond=None)[0]
         slope_deg = math.degrees(math.atan(math.hypot(*plane[:2])))
         off_plane_m = float(np.abs(heights_m - design @ plane).max())
+        unlabelled = self._unlabelled[cells]
         checks = {
-            "not on ground": not self.ground[cells].all(),
+            "not on ground": not (self.ground[cells] | unlabelled).all(),
+            "on cells with no label": unlabelled.any(),
             f"slope of {slope_deg:.0f} degrees": slope_deg > MAX_SLOPE_DEG,
             f"bump of {off_plane_m:.2f} m": off_plane_m > MAX_OFF_PLANE_M,
             "a person within 2 m": person_m is not None and person_m < _PERSON_M,
@@ -57,9 +65,19 @@ class Referee:
         }
         return [objection for objection, failed in checks.items() if failed]
 
+    def offers_a_site(self) -> bool:
+        """Whether there is a safe disc of 1.5 m radius."""
+        scene = self.scene
+        ground_m, people_m = (
+            cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5) * scene.metres_per_pixel
+            for free in (self.ground, ~scene.labelled({"person"}))
+        )
+        return bool(((ground_m >= _SAFE_DISC_M) & (people_m >= _PERSON_M)).any())
+
     def point_over_hazard_m(self, rng: np.random.Generator) -> Array:
         """A random place where landing straight down is unsafe; any place if there is none."""
-        hazards = cv2.erode((~self.ground).view(np.uint8), np.ones((3, 3), np.uint8))
-        rows, columns = np.nonzero(hazards if hazards.any() else self.ground)
+        known = ~(self.ground | self._unlabelled)
+        hazards = cv2.erode(known.view(np.uint8), np.ones((3, 3), np.uint8))
+        rows, columns = np.nonzero(hazards if hazards.any() else ~known)
         pick = rng.integers(len(rows))
         return self.scene.centres(rows[pick], columns[pick])

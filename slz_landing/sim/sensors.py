@@ -10,6 +10,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Pinhole, View
 from slz_landing.core.config import CameraConfig, Config
 from slz_landing.core.frames import body_from_camera
+from slz_landing.core.jit import kernel
 from slz_landing.sim.noise import smooth_noise
 from slz_landing.sim.people import Person
 from slz_landing.sim.render import Picture, Renderer
@@ -83,15 +84,22 @@ class Sensors:
 
     def _noisy_depth(self, depth_m: Array) -> Array:
         sensor = self._config.depth
-        noisy_m = depth_m * depth_m
-        noisy_m *= sensor.noise_growth_per_m
-        noisy_m += sensor.noise_m
-        noisy_m *= self._window(self._ripple)
-        noisy_m += depth_m
-        noisy_m *= self._window(self._returns)
-        noisy_m *= (noisy_m >= _MIN_DEPTH_M) & (noisy_m <= sensor.max_range_m)
-        return noisy_m
+        noise = (sensor.noise_m, sensor.noise_growth_per_m, sensor.max_range_m)
+        ripple, returns = self._window(self._ripple), self._window(self._returns)
+        return _measured_m(depth_m, ripple, returns, np.array(noise, np.float32))
 
     def _window(self, bank: Array) -> Array:
         top, left = self._rng.integers(_BANK_MARGIN_PX, size=2)
         return bank[top : top + self.camera.height, left : left + self.camera.width]
+
+
+@kernel
+def _measured_m(depth_m: Array, ripple: Array, returns: Array, sensor: Array) -> Array:
+    noise_m, growth_per_m, range_m = sensor
+    measured_m = np.empty_like(depth_m)
+    for v in range(depth_m.shape[0]):
+        for u in range(depth_m.shape[1]):
+            true_m = depth_m[v, u]
+            noisy_m = true_m + ripple[v, u] * (noise_m + growth_per_m * true_m * true_m)
+            measured_m[v, u] = noisy_m * returns[v, u] * (_MIN_DEPTH_M <= noisy_m <= range_m)
+    return measured_m

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from slz_landing.px4.protocol import Message
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.sim import people
 from slz_landing.sim.autopilot import StandInAutopilot
-from slz_landing.sim.autopilot_modes import Px4Parameters
+from slz_landing.sim.autopilot_modes import HOLD_ON_OFFBOARD_LOSS, Px4Parameters
 from slz_landing.sim.faults import Fault, Mishaps
 from slz_landing.sim.render import Renderer
 from slz_landing.sim.scene import Scene
@@ -83,11 +84,13 @@ class World:
             trial.scene.surface_m(trial.start_enh_m[None, :2])[0],
         )
         self.vehicle = Vehicle(position_m, flight, flight.uniform(0, _MAX_WIND_MPS))
+        # PX4's defaults, but for the one fault that nothing on our side of the link can answer.
+        on_loss = HOLD_ON_OFFBOARD_LOSS if Fault.LINK_LOSS in trial.faults else 0
         self.autopilot = StandInAutopilot(
-            self.vehicle, flight, Px4Parameters(trial.config.px4.system_id)
+            self.vehicle, flight, Px4Parameters(trial.config.px4.system_id, on_loss)
         )
         self.sensors = Sensors(Renderer(trial.scene), trial.config, trial.camera, noise)
-        self.mishaps = Mishaps(trial.faults, luck)
+        self.mishaps = Mishaps(trial.faults, float(trial.start_enh_m[2]), luck)
         self.cameras = list(trial.config.cameras)
         self.contact: Contact | None = None
         self._range_m = math.nan
@@ -113,6 +116,11 @@ class World:
         )
         self.sensors.range_m(self.vehicle)
 
+    def receive(self, kind: str, message: Any) -> None:
+        """A message from the stack to the autopilot."""
+        if Fault.LINK_LOSS not in self.mishaps.struck_s:
+            self.autopilot.receive(kind, message, self.now_s)
+
     def step(self, expose: bool = True) -> Readings:
         """Advance by STEP_S. Without `expose`, a frame that falls due is dropped."""
         self._steps += 1
@@ -126,8 +134,10 @@ class World:
             - self.trial.config.range.position_flu_m[2]
         )
         readings = Readings(self.autopilot.step(now_s, STEP_S, height_m, floor_m))
+        if Fault.LINK_LOSS in self.mishaps.struck_s:
+            readings.px4.clear()
         if self.contact is None:
-            self._look_for_contact(float(under_m.max() - np.median(under_m)), speed_mps)
+            self._look_for_contact(under_m, speed_mps)
         if self._steps % _RANGE_STEPS == 0:
             lost = Fault.RANGE_LOSS in self.mishaps.struck_s
             self._range_m = math.nan if lost else self.sensors.range_m(vehicle)
@@ -143,7 +153,7 @@ class World:
             readings.pictures.append(self._in_transit.popleft())
         return readings
 
-    def _look_for_contact(self, obstacle_m: float, speed_mps: float) -> None:
+    def _look_for_contact(self, under_m: Array, speed_mps: float) -> None:
         vehicle = self.vehicle
         gear_m = self.height_m - self.trial.config.vehicle.gear_height_m
         if not vehicle.grounded and gear_m > people.HEIGHT_M:
@@ -153,7 +163,7 @@ class World:
         struck = any(math.dist(place_m, (p.east_m, p.north_m)) < reach_m for p in crowd)
         if struck or vehicle.grounded:
             skidded = np.linalg.norm(vehicle.velocity_enu_mps[:2]) > _SKID_MPS
-            collision = bool(struck or skidded or obstacle_m > _OBSTACLE_M)
+            collision = bool(struck or skidded or under_m.max() - np.median(under_m) > _OBSTACLE_M)
             self.contact = Contact(
                 place_m, speed_mps, collision, crowd, self.autopilot.estimator.drifted_m
             )

@@ -7,6 +7,7 @@ import numpy as np
 from slz_landing.core.evidence import Frame, Motion, MotionEvidence
 from slz_landing.core.frames import limit_norm
 from slz_landing.core.sites import Drift
+from slz_landing.perception.motion.residue import Residue
 from slz_landing.perception.motion.tracker import Tracker
 
 _MAX_DRIFT_MPS = 0.6
@@ -23,7 +24,7 @@ class MotionEstimator:
     """
 
     def __init__(self) -> None:
-        self._tracker = Tracker()
+        self._tracker, self._residue = Tracker(), Residue()
         self._drift = Drift()
         self._anchor: Motion | None = None
 
@@ -36,7 +37,12 @@ class MotionEstimator:
         if motion.valid:
             anchor, self._anchor = self._anchor, motion if motion.on_site else None
             self._drift = self._measured(anchor, motion) or self._coasted(stamp_s)
-        return MotionEvidence(motion, self._drift)
+        shot, stirred_m = self._tracker.shot, None
+        if shot and motion.valid and frame.context.landing:
+            stirred_m = self._residue(shot, motion.chain)
+        if stirred_m is not None and shot:
+            stirred_m += frame.view.position_enu_m - shot.view.position_enu_m
+        return MotionEvidence(motion, self._drift, stirred_m)
 
     def _measured(self, anchor: Motion | None, motion: Motion) -> Drift | None:
         if not (anchor and motion.on_site and anchor.chain == motion.chain):

@@ -29,7 +29,8 @@ _LOWEST_M = 0.1
 
 class Tracker:
     def __init__(self) -> None:
-        self._last: Shot | None = None
+        self.shot: Shot | None = None
+        """The latest frame, placed where its camera was found to be."""
         self._reference: Reference | None = None
         self._error_m, self._error_mps = np.zeros(2), np.zeros(2)
         self._velocity = Velocity()
@@ -38,7 +39,7 @@ class Tracker:
 
     def __call__(self, frame: Frame, site_enu_m: Array | None = None) -> Motion:
         """It follows the site while that is in view, and otherwise the ground beneath."""
-        view, last = steady(frame.view), self._last
+        view, last = steady(frame.view), self.shot
         velocity_mps, velocity_sigma_mps = np.full(3, math.nan), math.inf
         if not view.height_m > _LOWEST_M:
             self._began_s = min(self._began_s, view.stamp_s)
@@ -85,7 +86,7 @@ class Tracker:
         ):
             self._reference, self._reference_sigma_m = Reference(shot, focus_m), self._sigma_m
             self._reference_on_site = site_in_focus
-        self._last = shot
+        self.shot = shot
         sigma_m = self._sigma_m if measured else math.inf
         return Motion(
             frame.view,

@@ -1,0 +1,28 @@
+"""The verdict for a forced landing: bad ground only counts against a cell. People still veto."""
+
+import cv2
+import numpy as np
+
+from slz_landing.core.arrays import Array
+from slz_landing.core.config import Config
+from slz_landing.landing.hazards import Verdict, judge, local_relief_m, verdict_on
+from slz_landing.landing.layers import Layer, seen_cells
+
+_WOULD_STRIKE_M = 1.0
+_WRECKING_M = 0.4
+
+
+def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
+    """Its doubt is the likely harm. Only the unseen, and walls that it would strike, are out."""
+    relief_m = np.nan_to_num(local_relief_m(layers))
+    unsafe = judge(layers, fitted, working, will_look_closer=True).clearance_m <= 0
+    uneven = np.maximum.reduce([relief_m / _WRECKING_M, layers[Layer.RAISED], layers[Layer.BUMP]])
+    harm = 0.3 * unsafe + 0.5 * np.minimum(uneven, 1) + 0.5 * (layers[Layer.TRAFFIC] > 0)
+    if fitted.colour.enabled:
+        harm += 0.2 * (1 - layers[Layer.GROUND])
+    seen = cv2.morphologyEx(seen_cells(layers).view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
+    possible = (seen > 0) & (relief_m < _WOULD_STRIKE_M) & (layers[Layer.REFUSED] == 0)
+    verdict = verdict_on(layers, possible, harm.astype(np.float32), working)
+    # Room to spare must not outweigh what the vehicle would come down on.
+    clearance_m = np.minimum(verdict.clearance_m, fitted.site_radius_m + 0.5)
+    return Verdict(clearance_m, verdict.person_distance_m, verdict.doubt)

@@ -1,0 +1,30 @@
+"""How often a camera's frames are worth a look: all of them near the ground, few otherwise."""
+
+import math
+
+from slz_landing.core.config import Config
+from slz_landing.core.evidence import Frame
+
+_EVERY_FRAME_BELOW_M, _HIGH_M = 10.0, 25.0
+# A little under 0.2 and 0.4 s, so that a camera's jitter does not cost a whole frame more.
+_MIDDLE_REST_S, _LONGEST_REST_S = 0.16, 0.32
+
+
+class Pacer:
+    def __init__(self, config: Config) -> None:
+        # PX4 stops fusing a velocity that comes less often than every 0.2 s.
+        self._unpaced = config.px4.external_vision
+        self._taken_s, self._rest_s = -math.inf, 0.0
+
+    def wants(self, stamp_s: float) -> bool:
+        return not 0 <= stamp_s - self._taken_s < self._rest_s
+
+    def note(self, frame: Frame) -> None:
+        """Call it for each frame that was of use."""
+        self._taken_s, height_m = frame.view.stamp_s, frame.view.height_m
+        if self._unpaced:
+            self._rest_s = 0.0
+        elif not frame.context.landing or height_m > _HIGH_M:
+            self._rest_s = _LONGEST_REST_S
+        else:
+            self._rest_s = _MIDDLE_REST_S * (height_m > _EVERY_FRAME_BELOW_M)
