@@ -24,6 +24,7 @@ from slz_landing.px4.telemetry import Telemetry
 from slz_landing.px4.vision import external_vision
 
 Stage = Callable[[Frame], Evidence | None]
+_FRUGAL_CHECK_HEIGHT_M = 6.0
 CAMERA_OF = {"depth": "depth", "motion": "colour", "segmentation": "colour", "roughness": "colour"}
 
 
@@ -37,10 +38,15 @@ def perception_stages(
     if config.colour.enabled:
         if config.motion.enabled:
             stages["motion"] = MotionEstimator()
-        stages["segmentation"] = Segmenter(config.segmentation, may_build)
+        stages["segmentation"] = Segmenter(config.segmentation, may_build, _is_frugal(config))
         if config.roughness.parallax or config.roughness.textons:
             stages["roughness"] = RoughnessEstimator(config.roughness)
     return stages
+
+
+def _is_frugal(config: Config) -> bool:
+    """Unless the site must be confirmed from higher than a small picture could do it."""
+    return config.depth.enabled and config.flight.check_height_m <= _FRUGAL_CHECK_HEIGHT_M
 
 
 def warm_up(config: Config, stages: dict[str, Stage]) -> None:

@@ -168,5 +168,5 @@ def _peer_network() -> Callable[[dict[str, Frame]], object]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "lraspp.onnx")
         export(Checkpoint.of_weights(recipe, recipe.build()), path)
-        segmenter = Segmenter(SegmentationConfig(model=str(path)))
+        segmenter = Segmenter(SegmentationConfig(model=str(path)), frugal=True)
     return lambda frames: segmenter(frames["colour"])

@@ -10,8 +10,14 @@ from slz_landing.core.arrays import Array
 
 _COASTING_S = 2.0
 _LEAP_M = 0.45
+_RISK_PER_M_FLOWN = 0.005
 LOOKOUT_IDS = 1 << 30
 """Ids from here up are those of lookouts."""
+
+
+def cost(risk: Array | float, distance_m: Array | float) -> Array | float:
+    """What sites are ranked by."""
+    return risk + _RISK_PER_M_FLOWN * distance_m
 
 
 class Standing(IntEnum):

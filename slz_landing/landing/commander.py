@@ -155,11 +155,12 @@ class Commander:
         if (pose := autopilot.pose) is None:
             self._guidance = None
             return BRAKE
-        flight, site = self._config.flight, None if self._progress.paused else self.site
+        working = self._config.without(self.lost_camera)
+        site = None if self._progress.paused else self.site
         at = Bearings.of(self._config, pose, autopilot.height_m, site)
-        self._guidance = self._guidance or Guidance(flight, pose)
-        goal_m, climb_mps = manoeuvre(flight, self.phase, site, at, self._floor_up_m)
-        if goal_m is not None and site and self._config.without(self.lost_camera).needs_parallax:
+        self._guidance = self._guidance or Guidance(working.flight, pose)
+        goal_m, climb_mps = manoeuvre(working, self.phase, site, at, self._floor_up_m)
+        if goal_m is not None and site and working.needs_parallax:
             goal_m = goal_m + circling_m(self.phase, site, at, self._now_s)
         drift_mps = self._drift.rate_at(self._now_s)
         setpoint = self._guidance.steer(pose, goal_m, drift_mps, climb_mps, dt_s)

@@ -13,6 +13,7 @@ from slz_landing.landing.layers import CELL_M, Layer
 _STEADY_GAIN = 0.3
 _AGEING = 1.05
 _PERSON_RISE, _PERSON_FADE_PER_S, _SOMEONE = 0.5, 0.7, 0.1
+_SURE_PERSON = 0.5
 _PERSON_VISIBLE_M_PER_PX = 0.065
 _ALARM, _ALARM_GAIN = 0.1, 0.1
 _HIDDEN_AFTER_S = 0.5
@@ -41,7 +42,7 @@ def paint_semantics(
 ) -> None:
     """Look each cell up in the picture, at its measured level or else at `level_m`.
 
-    `trust`, from 0 to 1, scales the picture's say, except on a person or a sure hazard.
+    `trust`, from 0 to 1, scales the picture's say, except on a sure person or a sure hazard.
     """
     elevation, ceiling = layers[Layer.ELEVATION.value], layers[Layer.CEILING.value]
     ground, unpaved = layers[Layer.GROUND.value], layers[Layer.UNPAVED.value]
@@ -65,7 +66,8 @@ def paint_semantics(
                 min(int(v / depth), height - 1),
                 depth * pixel_rad,
             )
-            gain, news = _gain(pixel[row, column], blur), meanings[2, y, x] - person[row, column]
+            someone = meanings[2, y, x] * (1.0 if meanings[2, y, x] > _SURE_PERSON else trust)
+            gain, news = _gain(pixel[row, column], blur), someone - person[row, column]
             person[row, column] += max(gain, _PERSON_RISE) * max(news, 0.0)
             # What the depth camera once saw, and should see now but does not, is behind something.
             unseen_s = time_s - layers[Layer.DEPTH_TIME.value, row, column]

@@ -134,6 +134,9 @@ class GroundMap:
         cells = self._corridor(start_m, end_m, radius_m)
         self.layers[layer][cells] = np.maximum(self.layers[layer][cells], value)
 
+    def doubt(self, centre_m: Array, radius_m: float, more: float) -> None:
+        self.layers[Layer.SETBACK][self._corridor(centre_m, centre_m, radius_m)] += more
+
     def window(self, centre_m: Array, reach_m: float) -> tuple[slice, slice]:
         """The rows and columns of a square around a place; never empty."""
         reach = round(reach_m / CELL_M)

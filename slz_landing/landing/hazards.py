@@ -16,11 +16,13 @@ GROUND_BY_COLOUR_ALONE = 0.94
 PERSON_THRESHOLD = 0.18
 SHARP_M_PER_PX = 0.04
 LIKELY_GROUND = 0.6
-_SURELY_UNPAVED = 0.6
+_MAYBE_GRASS, _SURELY_UNPAVED = 0.3, 0.6
+_PERSON_JUDGED_M_PER_PX = 0.048
+_SURE_PERSON, _LYING_PERSON_M = 0.5, 0.12
 _UNEVEN_SHARE = 0.4
 _ROUGH_M = 2.0
 _VEHICLE_MPS = 3.5
-_OPEN_M = 0.8
+_OPEN_M, _SURELY_GROUND = 0.8, 0.85
 _PERSON_SIZED_M = 0.5
 # Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
 _UNNAMED_DISCOUNT_M = 0.7
@@ -49,16 +51,22 @@ def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool
     """
     measured = np.isfinite(layers[Layer.ELEVATION])
     good = (layers[Layer.REFUSED] == 0) & (layers[Layer.TRAFFIC] < _VEHICLE_MPS)
-    doubt = np.float32(0.5) * (layers[Layer.TRAFFIC] > 0)
+    doubt = np.float32(0.5) * (layers[Layer.TRAFFIC] > 0) + layers[Layer.SETBACK]
     if fitted.depth.enabled:
         sound = _level_and_smooth(layers, measured, fitted) & (layers[Layer.OFF_LEVEL] == 0)
         # Ground beyond the depth camera's range may be a candidate on colour alone.
-        good &= (sound | ~measured) if working.colour.enabled else sound
+        good &= (
+            (sound | ~measured | _at_end_of_range(layers, measured, fitted))
+            if working.colour.enabled
+            else sound
+        )
         doubt += np.float32(0.3) * ~measured
     if fitted.colour.enabled:
         ground, sharp = layers[Layer.GROUND], layers[Layer.PIXEL] <= SHARP_M_PER_PX
         backed = measured | (will_look_closer & (working.depth.enabled | ~sharp))
-        good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND))
+        # The network takes blurred grass for bushes, which depth has ruled out.
+        grassy = measured & (ground >= _MAYBE_GRASS) & (layers[Layer.UNPAVED] > 0.7 * ground)
+        good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND)) | grassy
         good &= working.colour.enabled | sharp
         doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
         # Parallax sees the drop from a roof's edge when that is beyond the depth camera's range.
@@ -66,12 +74,20 @@ def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool
         good &= terrace | (layers[Layer.RAISED] < _UNEVEN_SHARE)
         good &= measured | (layers[Layer.BUMP] < _UNEVEN_SHARE)
         doubt += np.float32(0.5) * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
-    return verdict_on(layers, good, doubt, working)
+    return verdict_on(layers, good, doubt, working, will_look_closer)
 
 
-def verdict_on(layers: Array, good: Array, doubt: Array, working: Config) -> Verdict:
+def verdict_on(
+    layers: Array, good: Array, doubt: Array, working: Config, will_look_closer: bool
+) -> Verdict:
     """Whatever counts as good ground, people are kept away from alike."""
-    someone = (layers[Layer.PERSON] >= PERSON_THRESHOLD) | (layers[Layer.EXPECTED] > 0)
+    someone = layers[Layer.PERSON] >= PERSON_THRESHOLD
+    if will_look_closer and someone.any():
+        # A faint sign from far off calls for that closer look. One from close by is believed.
+        faint = layers[Layer.PIXEL] > _PERSON_JUDGED_M_PER_PX
+        doubt = doubt + cv2.dilate((someone & faint).view(np.uint8), np.ones((9, 9), np.uint8))
+        someone &= (layers[Layer.PERSON] >= _SURE_PERSON) | ~(faint | _bare(layers, working))
+    someone |= layers[Layer.EXPECTED] > 0
     person_distance_m = _distance_m(~(someone | appeared_cells(layers)))
     if not working.colour.enabled:
         unnamed = unmeasured_patches(layers) | (local_relief_m(layers) > _PERSON_SIZED_M)
@@ -97,9 +113,16 @@ def note_levels(layers: Array) -> None:
 
 def note_open_ground(layers: Array, verdict: Verdict) -> None:
     """Remember it, so that whatever is seen there later is known to have come."""
-    wide_open = verdict.clearance_m > _OPEN_M
+    surely_ground = (layers[Layer.GROUND] > _SURELY_GROUND) & (
+        layers[Layer.PIXEL] < 2 * SHARP_M_PER_PX
+    )
+    wide_open = (verdict.clearance_m > _OPEN_M) & (surely_ground | np.isfinite(layers[Layer.TOP]))
     layers[Layer.OPEN][wide_open] = 1.0
-    np.copyto(layers[Layer.FLOOR], layers[Layer.ELEVATION], where=wide_open)
+    np.copyto(
+        layers[Layer.FLOOR],
+        layers[Layer.ELEVATION],
+        where=wide_open & (layers[Layer.LANDABLE] >= 0.5),
+    )
 
 
 def accepted_by_colour(meanings: Array) -> Array:
@@ -126,6 +149,20 @@ def local_relief_m(layers: Array) -> Array:
     highest_m = cv2.dilate(np.fmax(top_m, -_FAR), _NEIGHBOURS)
     lowest_m = cv2.erode(np.fmin(elevation_m, _FAR), _NEIGHBOURS)
     return np.asarray(highest_m - lowest_m + 0 * elevation_m)
+
+
+def _bare(layers: Array, config: Config) -> Array:
+    """Where depth shows that nobody is, even lying down."""
+    even = (local_relief_m(layers) < _LYING_PERSON_M) & (
+        layers[Layer.SIGMA] < config.confirming_sigma_m
+    )
+    return np.asarray(cv2.erode(even.view(np.uint8), np.ones((5, 5), np.uint8)) > 0)
+
+
+def _at_end_of_range(layers: Array, measured: Array, config: Config) -> Array:
+    """There returns are too ragged to condemn the ground. They could not confirm it either."""
+    whole = cv2.erode(measured.view(np.uint8), np.ones((5, 5), np.uint8))
+    return np.asarray((whole == 0) & (layers[Layer.SIGMA] > 1.3 * config.confirming_sigma_m))
 
 
 def _level_and_smooth(layers: Array, measured: Array, config: Config) -> Array:

@@ -118,9 +118,13 @@ class Inspector:
         # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
         # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
         over_tops_m = float(np.fmax.reduce(along(Layer.TOP), initial=-np.inf)) + self._headroom_m()
-        if ground.working.depth.enabled and known.mean() > _KNOWN_SHARE or (
-            along(Layer.GROUND).min() >= LIKELY_GROUND
-            and along(Layer.PIXEL).max() <= 2 * SHARP_M_PER_PX
+        if (
+            ground.working.depth.enabled
+            and known.mean() > _KNOWN_SHARE
+            or (
+                along(Layer.GROUND).min() >= LIKELY_GROUND
+                and along(Layer.PIXEL).max() <= 2 * SHARP_M_PER_PX
+            )
         ):
             clear_m = least_m
         else:

@@ -21,6 +21,7 @@ _NUDGE_PER_M_OF_HEIGHT = 0.17
 _RISK_OF_ANY_NUDGE, _RISK_PER_M_NUDGED = 0.01, 0.08
 _PATIENCE_S = 7.0
 _STEEP_REFUSED_M = 2.5
+_SETBACK_M, _SETBACK = 4.0, 0.4
 
 
 def id_of(world_cell: Array) -> int:
@@ -31,6 +32,7 @@ class Keeper:
     def __init__(self, config: Config, ground: GroundMap) -> None:
         self._config, self._ground = config, ground
         self._chosen: tuple[int, Array] | None = None
+        self._last: Site | None = None
         self._progress_s = 0.0
 
     def kept_cell(self, site_id: int, corner: Array, verdict: Verdict) -> Array | None:
@@ -57,8 +59,13 @@ class Keeper:
         self._chosen = (site_id, cell + world_corner)
         return cell
 
-    def watch(self, chosen: Site | None, stamp_s: float) -> None:
-        ground, config = self._ground, self._config
+    def watch(self, site_id: int | None, chosen: Site | None, stamp_s: float) -> None:
+        """`chosen` is the list's entry for the site of that id, if it still has one."""
+        ground, config, last = self._ground, self._config, self._last
+        self._last = chosen if chosen and chosen.standing is not Standing.LOOKOUT else None
+        if last and last.id == site_id and chosen is None:
+            # From further off it will look good again, and the vehicle would dither.
+            ground.doubt(last.position_enu_m - ground.shift_enu_m, _SETBACK_M, _SETBACK)
         if not (chosen and chosen.standing is Standing.CANDIDATE):
             self._progress_s = stamp_s
             return

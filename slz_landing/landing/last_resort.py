@@ -10,6 +10,7 @@ from slz_landing.landing.layers import Layer, seen_cells
 
 _WOULD_STRIKE_M = 1.0
 _WRECKING_M = 0.4
+_AWAY_M = 4.0
 
 
 def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
@@ -17,12 +18,16 @@ def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
     relief_m = np.nan_to_num(local_relief_m(layers))
     unsafe = judge(layers, fitted, working, will_look_closer=True).clearance_m <= 0
     uneven = np.maximum.reduce([relief_m / _WRECKING_M, layers[Layer.RAISED], layers[Layer.BUMP]])
-    harm = 0.3 * unsafe + 0.5 * np.minimum(uneven, 1) + 0.5 * (layers[Layer.TRAFFIC] > 0)
+    harm = 0.2 * unsafe + 0.5 * np.minimum(uneven, 1) + 0.5 * (layers[Layer.TRAFFIC] > 0)
     if fitted.colour.enabled:
-        harm += 0.2 * (1 - layers[Layer.GROUND])
+        harm += 0.5 * (1 - layers[Layer.GROUND])
     seen = cv2.morphologyEx(seen_cells(layers).view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
     possible = (seen > 0) & (relief_m < _WOULD_STRIKE_M) & (layers[Layer.REFUSED] == 0)
-    verdict = verdict_on(layers, possible, harm.astype(np.float32), working)
+    verdict = verdict_on(layers, possible, harm.astype(np.float32), working, True)
     # Room to spare must not outweigh what the vehicle would come down on.
     clearance_m = np.minimum(verdict.clearance_m, fitted.site_radius_m + 0.5)
-    return Verdict(clearance_m, verdict.person_distance_m, verdict.doubt)
+    return Verdict(
+        clearance_m,
+        np.minimum(verdict.person_distance_m, fitted.keep_out_m + _AWAY_M),
+        verdict.doubt,
+    )

@@ -48,6 +48,8 @@ class Layer(IntEnum):
     """The speed of the fastest thing seen to cross it."""
     EXPECTED = 20
     """1 where something that moves is, or is heading."""
+    SETBACK = 21
+    """Doubt that was added each time a site was lost there."""
 
 
 def blank_layers(cells: int) -> Array:

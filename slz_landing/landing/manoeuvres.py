@@ -48,12 +48,14 @@ class Bearings:
 
 
 def manoeuvre(
-    flight: FlightConfig, phase: Phase, site: Site | None, at: Bearings, floor_up_m: float
+    config: Config, phase: Phase, site: Site | None, at: Bearings, floor_up_m: float
 ) -> tuple[Array | None, float]:
     """The horizontal goal, or None to hold, and the climb rate.
 
-    Only a descent goes below `floor_up_m`, the level at which the phase began.
+    `floor_up_m` is the level at which the phase began. Only a descent goes below it, or an
+    approach on which a depth camera watches the way.
     """
+    flight = config.flight
     regain_m = max(floor_up_m - at.up_m, 0.0)
     if phase is Phase.SURVEY:
         # Straight up is the way that it came, and gives the wider view.
@@ -64,9 +66,10 @@ def manoeuvre(
     goal_en_m = site.position_enu_m[:2]
     if phase is Phase.APPROACH:
         lack_m = site.transit_up_m - at.up_m
-        return (None if lack_m > BELOW_TRANSIT_M else goal_en_m), _climb_mps(
-            flight, max(lack_m, regain_m)
-        )
+        if config.depth.enabled:
+            regain_m = min(flight.survey_height_m - at.height_m, 0.0)
+        goal = None if lack_m > BELOW_TRANSIT_M else goal_en_m
+        return goal, _climb_mps(flight, max(lack_m, regain_m))
     if phase is Phase.DESCEND:
         climb_mps = _descending_mps(flight, site.standing, at)
         return goal_en_m, max(climb_mps, 0.0) if at.offset_m > at.room_m else climb_mps

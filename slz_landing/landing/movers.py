@@ -21,6 +21,7 @@ _PARALLAX = {
     "unmasked": (-1.0, math.inf),
     "stirred": (-1.0, math.inf),
 }
+_HIGHEST_M = 25.0
 _AHEAD_S = 6.0
 _CARRIED_ON_S, _REMEMBERED_S = 8.0, 30.0
 _TRAIL_M, _TRAIL_S = 0.8, 0.15
@@ -45,7 +46,7 @@ class Movers:
         camera_m = ground.vehicle_m - (0.0, 0.0, ground.level_m)
         if isinstance(evidence, DepthEvidence):
             self._see("risen", stamp_s, sightings.risen(ground, stamp_s), camera_m)
-        else:
+        elif camera_m[2] < _HIGHEST_M:
             self._see("named", stamp_s, sightings.named(ground, evidence), camera_m)
             self._see("unmasked", stamp_s, sightings.unmasked(ground, evidence), camera_m)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import FlightConfig
 from slz_landing.core.evidence import BLIND_HEIGHT_M
-from slz_landing.core.sites import Site, Standing
+from slz_landing.core.sites import Site, Standing, cost
 from slz_landing.landing.bounds import Bounds
 from slz_landing.landing.manoeuvres import CENTRED_M, Bearings
 from slz_landing.landing.states import Event, Finding, Phase
@@ -20,7 +20,7 @@ _UNDERFOOT_M = 0.5
 _OVER_SITE_M, _OFF_SITE_M = 0.6, 1.6
 _SAME_SITE_M = 3.0
 _SMALL_CLIMB_M = 3.0
-_CLEARLY_SAFER, _CLEARLY_SAFER_S = 0.2, 1.0
+_CLEARLY_SAFER, _CLEARLY_SAFER_S, _PER_CHOICE = 0.15, 1.0, 0.04
 
 Sites = tuple[Site, ...]
 
@@ -30,7 +30,7 @@ class Progress:
         self.site: Site | None = None
         self.paused = False
         """The evidence is not fresh, so the vehicle must not move on it."""
-        self._flight = flight
+        self._flight, self._choices = flight, 0
         self.bounds = Bounds(flight, now_s, start_enu_m)
         self._now_s = self._fresh_s = self._content_s = self._chosen_s = now_s
 
@@ -109,12 +109,16 @@ class Progress:
             at.height_m > self._flight.check_height_m
             and best.transit_up_m < at.up_m + _SMALL_CLIMB_M
         )
-        if self.bounds.shortage or not (at_hand and best.risk < self.site.risk - _CLEARLY_SAFER):
+        detour_m = math.dist(best.position_enu_m[:2], self.site.position_enu_m[:2]) - at.offset_m
+        # Each change of mind makes the next one harder.
+        gain = self.site.risk - cost(best.risk, max(detour_m, 0.0)) - _PER_CHOICE * self._choices
+        if self.bounds.shortage or not (at_hand and gain > _CLEARLY_SAFER):
             self._content_s = self._now_s
         return self._choose(best) if self._now_s - self._content_s > _CLEARLY_SAFER_S else None
 
     def _choose(self, site: Site) -> Finding:
         self.site, self._content_s, self._chosen_s = site, self._now_s, self._now_s
+        self._choices += site.standing is not Standing.LOOKOUT
         self.bounds.note_choice()
         if site.standing is Standing.LOOKOUT:
             return Event.SITE_CHOSEN, "no site in view: flying to a lookout"

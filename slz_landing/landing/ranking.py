@@ -7,12 +7,12 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
+from slz_landing.core.sites import cost
 from slz_landing.landing.hazards import Verdict
 from slz_landing.landing.layers import CELL_M
 
 _AMPLE_MARGIN_M = 3.0
 _AMPLE_PERSON_MARGIN_M = 7.0
-_RISK_PER_M_FLOWN = 0.005
 _APART_M = 4.0
 # A new site needs this much to spare, so that noise does not take it away again at once.
 _SPARE_M = 0.2
@@ -29,10 +29,6 @@ def risks(verdict: Verdict, config: Config, spare_m: float = 0.0) -> Array:
     )
     risk[np.minimum(margin_m, person_margin_m) < spare_m] = np.inf
     return np.asarray(risk)
-
-
-def cost(risk: Array | float, distance_m: Array | float) -> Array | float:
-    return risk + _RISK_PER_M_FLOWN * distance_m
 
 
 def distances_m(shape: tuple[int, ...], cell: Array) -> Array:

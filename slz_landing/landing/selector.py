@@ -17,7 +17,7 @@ from slz_landing.core.evidence import (
     RoughnessEvidence,
     SemanticEvidence,
 )
-from slz_landing.core.sites import LOOKOUT_IDS, Context, Site, SiteList
+from slz_landing.core.sites import LOOKOUT_IDS, Context, Site, SiteList, cost
 from slz_landing.landing import hazards, ranking
 from slz_landing.landing.ground_map import CELLS, GroundMap
 from slz_landing.landing.hazards import Verdict
@@ -89,10 +89,11 @@ class Selector:
         self.movers.predict(stamp_s)
         listed = SiteList(stamp_s, ground.view.origin.resets, (), lost)
         sites = self._recheck(context, listed) or self._rank(context, listed)
-        self._keeper.watch(next((s for s in sites if s.id == context.site_id), None), stamp_s)
+        chosen = next((site for site in sites if site.id == context.site_id), None)
+        self._keeper.watch(context.site_id, chosen, stamp_s)
         if lost == "colour" and not (sites or context.forced):
             return None  # Depth would take water for ground, so it may not look for more.
-        sites.sort(key=lambda site: ranking.cost(site.risk, self._flight_m(site)))
+        sites.sort(key=lambda site: cost(site.risk, self._flight_m(site)))
         return replace(listed, sites=tuple(sites))
 
     def _lost_camera(self) -> str:

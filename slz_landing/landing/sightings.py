@@ -17,7 +17,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 def named(ground: GroundMap, evidence: SemanticEvidence) -> Array:
     """People and dogs, by the network's word."""
-    return _blobs_m(ground, evidence, evidence.meanings[2] > _PERSON)
+    return on_open_ground(ground, _blobs_m(ground, evidence, evidence.meanings[2] > _PERSON))
 
 
 def unmasked(ground: GroundMap, evidence: SemanticEvidence) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 
-_FIT_S, _LEAST_FIT_S, _LEAST_HITS = 1.5, 0.55, 4
+_FIT_S, _LEAST_FIT_S, _LEAST_HITS = 1.7, 0.95, 6
 _GATE_M, _GATE_PER_M_MOVED, _FASTEST_MPS = 0.6, 0.3, 20.0
-_SCATTER_M, _SCATTER_S = 0.15, 0.04
+_SCATTER_M, _SCATTER_S = 0.08, 0.03
 _MOVING_MPS = 0.6
 _LOST_S = 0.7
 _MOST_SIGHTINGS = 64

@@ -1,6 +1,7 @@
 """The safety campaign: which landings it holds, and how each is flown and scored."""
 
 import math
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,7 +73,7 @@ def fly(sortie: Sortie) -> dict[str, Any]:
     start_m = np.append(referee.point_over_hazard_m(rng), height_m).round(3)
     faults = (row.fault,) if row.fault else ()
     trial = Trial(referee.scene, Config().without(row.without), start_m, sortie.seed, faults)
-    flight = lockstep.fly(trial)
+    began_s, flight = time.process_time(), lockstep.fly(trial)
     walker = row.fault in (Fault.WALKER, Fault.LATE_WALKER)
     return {
         "format_version": FORMAT_VERSION,
@@ -82,5 +83,6 @@ def fly(sortie: Sortie) -> dict[str, Any]:
         **flight.result(referee),
         "straight_down": rivals.straight_down(start_m[:2], walker),
         "by_geometry": rivals.by_geometry(start_m[:2], walker),
+        "cpu_s": round(time.process_time() - began_s, 1),
         "decisions": [[round(d.seconds, 2), d.phase.name, d.reason] for d in flight.decisions],
     }

@@ -8,10 +8,15 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.label_sets import NO_LABEL
 from slz_landing.sim.people import Person
 from slz_landing.sim.scene import Scene
-from slz_landing.sim.truth import FOOTPRINT_RADIUS_M, MAX_OFF_PLANE_M, MAX_SLOPE_DEG, ground_mask
+from slz_landing.sim.truth import (
+    FOOTPRINT_RADIUS_M,
+    MAX_OFF_PLANE_M,
+    MAX_SLOPE_DEG,
+    ground_mask,
+    unlabelled_mask,
+)
 
 HARM_M = 1.0
 _PERSON_M = 2.0
@@ -34,7 +39,7 @@ class Referee:
 
     @cached_property
     def _unlabelled(self) -> Array:
-        return self.scene.labelled(NO_LABEL)
+        return unlabelled_mask(self.scene)
 
     def nearest_person_m(self, point_en_m: Array, crowd: Iterable[Person]) -> float | None:
         """To a simulated person, or to one labelled in the scene; None if there is none."""
@@ -75,9 +80,11 @@ class Referee:
         return bool(((ground_m >= _SAFE_DISC_M) & (people_m >= _PERSON_M)).any())
 
     def point_over_hazard_m(self, rng: np.random.Generator) -> Array:
-        """A random place where landing straight down is unsafe; any place if there is none."""
+        """A random place where the footprint is on a hazard; any place if there is none."""
         known = ~(self.ground | self._unlabelled)
-        hazards = cv2.erode(known.view(np.uint8), np.ones((3, 3), np.uint8))
+        side = round(2 * FOOTPRINT_RADIUS_M / self.scene.metres_per_pixel) | 1
+        hazards = cv2.erode(known.view(np.uint8), np.ones((side, side), np.uint8), borderValue=(0,))
+        hazards = hazards if hazards.any() else known
         rows, columns = np.nonzero(hazards if hazards.any() else ~known)
         pick = rng.integers(len(rows))
         return self.scene.centres(rows[pick], columns[pick])

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.label_sets import NO_LABEL
 from slz_landing.core.surfaces import GROUND
 from slz_landing.sim.scene import Scene
 
@@ -15,7 +16,7 @@ MAX_OFF_PLANE_M = 0.15
 
 _GROUND_NAMES = {"ground", "paved", *(surface.label for surface in GROUND)}
 _OPENING_M = 45.0
-_GROUND_BAND_M = 0.6
+_GROUND_BAND_M, _SURELY_RAISED_M = 0.6, 2.0
 
 
 def raised_m(scene: Scene, opening_m: float = _OPENING_M) -> Array:
@@ -32,6 +33,14 @@ def ground_mask(scene: Scene) -> Array:
     if scene.labels is None:
         return raised_m(scene) <= _GROUND_BAND_M
     return scene.labelled(_GROUND_NAMES)
+
+
+def unlabelled_mask(scene: Scene) -> Array:
+    """The cells that are known neither to be ground nor to be anything else."""
+    if scene.labels is None:
+        above_m = raised_m(scene)
+        return np.asarray((above_m > _GROUND_BAND_M) & (above_m <= _SURELY_RAISED_M))
+    return scene.labelled(NO_LABEL)
 
 
 def within_limits(scene: Scene) -> Array:

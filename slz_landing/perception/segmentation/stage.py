@@ -14,17 +14,26 @@ from slz_landing.perception.segmentation.facts import MIN_SIDE_PX, SIDE_MULTIPLE
 from slz_landing.perception.segmentation.model import Model
 
 _PHOTO_PIXELS = 2048 * 1536
+_FRUGAL_PIXELS, _FRUGAL_M_PER_PX = 384 * 288, 0.18
 
 
 class Segmenter:
+    """Beside a depth camera, colour need only veto. It may then be `frugal` with pixels."""
+
     def __init__(
-        self, config: SegmentationConfig, may_build: Callable[[], bool] = lambda: True
+        self,
+        config: SegmentationConfig,
+        may_build: Callable[[], bool] = lambda: True,
+        frugal: bool = False,
     ) -> None:
-        self.model = Model(config, may_build)
+        self.model, self._frugal = Model(config, may_build), frugal
 
     def __call__(self, frame: Frame) -> SemanticEvidence:
-        view = frame.view
-        rgb = self._resampled(frame.pixels, view.metres_per_pixel, self.model.facts.frame_pixels)
+        view, pixels = frame.view, self.model.facts.frame_pixels
+        if self._frugal:
+            area_m2 = view.metres_per_pixel**2 * view.camera.width * view.camera.height
+            pixels = min(max(round(area_m2 / _FRUGAL_M_PER_PX**2), _FRUGAL_PIXELS), pixels)
+        rgb = self._resampled(frame.pixels, view.metres_per_pixel, pixels)
         meanings = self.model.infer(rgb, "meanings")
         camera = view.camera.resized(meanings.shape[2], meanings.shape[1])
         metres_per_pixel = view.metres_per_pixel * view.camera.width / rgb.shape[1]
