@@ -1,6 +1,7 @@
 """The stages wired together in one thread, for lockstep runs. The nodes drive the same objects."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.ingest import Ingest
 from slz_landing.perception.motion.stage import MotionEstimator
-from slz_landing.perception.pacing import Pacer
+from slz_landing.perception.pacing import Pacer, enough_m_per_px
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.px4.offboard import encode
@@ -24,7 +25,6 @@ from slz_landing.px4.telemetry import Telemetry
 from slz_landing.px4.vision import external_vision
 
 Stage = Callable[[Frame], Evidence | None]
-_FRUGAL_CHECK_HEIGHT_M = 6.0
 CAMERA_OF = {"depth": "depth", "motion": "colour", "segmentation": "colour", "roughness": "colour"}
 
 
@@ -38,15 +38,12 @@ def perception_stages(
     if config.colour.enabled:
         if config.motion.enabled:
             stages["motion"] = MotionEstimator()
-        stages["segmentation"] = Segmenter(config.segmentation, may_build, _is_frugal(config))
+        stages["segmentation"] = Segmenter(
+            config.segmentation, may_build, partial(enough_m_per_px, config)
+        )
         if config.roughness.parallax or config.roughness.textons:
             stages["roughness"] = RoughnessEstimator(config.roughness)
     return stages
-
-
-def _is_frugal(config: Config) -> bool:
-    """Unless the site must be confirmed from higher than a small picture could do it."""
-    return config.depth.enabled and config.flight.check_height_m <= _FRUGAL_CHECK_HEIGHT_M
 
 
 def warm_up(config: Config, stages: dict[str, Stage]) -> None:

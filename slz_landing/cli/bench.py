@@ -7,6 +7,7 @@ import time
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from slz_landing.core.camera import Lens, Pinhole
 from slz_landing.core.config import Config, RoughnessConfig, SegmentationConfig
 from slz_landing.core.evidence import Frame
 from slz_landing.landing.commander import TICK_S
+from slz_landing.perception.pacing import enough_m_per_px
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.pipeline import CAMERA_OF, Pipeline, warm_up
@@ -168,5 +170,7 @@ def _peer_network() -> Callable[[dict[str, Frame]], object]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "lraspp.onnx")
         export(Checkpoint.of_weights(recipe, recipe.build()), path)
-        segmenter = Segmenter(SegmentationConfig(model=str(path)), frugal=True)
+        segmenter = Segmenter(
+            SegmentationConfig(model=str(path)), enough_m_per_px=partial(enough_m_per_px, Config())
+        )
     return lambda frames: segmenter(frames["colour"])

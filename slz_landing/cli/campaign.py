@@ -52,7 +52,9 @@ def _earlier(path: Path | None) -> dict[tuple[str, int], Result]:
             result = json.loads(line)
             if result["format_version"] != campaign.FORMAT_VERSION or not line.endswith(b"\n"):
                 raise ValueError
-            results[result["ground"], result["seed"]] = result
+            results[result["ground"], result["seed"]], build = result, result["build"]
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{path}: line {number} is not a whole result of a campaign") from None
+        if build != campaign.build():
+            raise InputError(f"{path}: was flown by other code or models; use another --out")
     return results

@@ -60,7 +60,7 @@ def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
                 if time.monotonic() > deadline_s:
                     raise InputError(f"the landing cannot begin: {node.waiting_for}")
             progress(node.flight)
-        node.flight.notes |= node.stopwatch.figures()
+        node.flight.notes |= node.stopwatch.figures(node.world.mishaps.struck_s.get(Fault.INTRUDER))
         return node.flight
 
 

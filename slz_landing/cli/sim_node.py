@@ -1,6 +1,5 @@
 """The simulated world as a ROS node: it stands where PX4 and the camera drivers would."""
 
-import math
 import time
 from typing import Any
 
@@ -16,7 +15,6 @@ from slz_landing.core.arrays import Array
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
-from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.sensors import RANGE_LIMITS_M
 from slz_landing.sim.stopwatch import Stopwatch
@@ -74,14 +72,15 @@ class SimNode(Node):
     def _on_px4(self, kind: str, message: Any) -> None:
         self.world.receive(kind, message)
         if kind == "TrajectorySetpoint":
-            intruded_s = self.world.mishaps.struck_s.get(Fault.INTRUDER, math.inf)
-            self.stopwatch.setpoint(time.time(), message.velocity[2] > 0, intruded_s)
+            self.stopwatch.setpoint(time.time(), message.velocity[2] > 0)
 
     def _on_status(self, message: DiagnosticArray) -> None:
         status = messages.Status.of(message)
         self.waiting_for = status.waiting_for
         if self.flight.began_s is None and status.phase is not Phase.IDLE:
             self.flight.begin()
+        if status.phase is Phase.SURVEY:
+            self.stopwatch.site_dropped(time.time())
         self.flight.watch(status.phase, status.reason, status.context)
 
     def _on_sites(self, cloud: PointCloud2) -> None:

@@ -10,7 +10,7 @@ from slz_landing.core.arrays import Array
 
 _COASTING_S = 2.0
 _LEAP_M = 0.45
-_RISK_PER_M_FLOWN = 0.005
+_RISK_PER_M_FLOWN = 0.007
 LOOKOUT_IDS = 1 << 30
 """Ids from here up are those of lookouts."""
 

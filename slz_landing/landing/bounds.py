@@ -11,9 +11,9 @@ from slz_landing.core.vehicle import Battery
 from slz_landing.landing.states import Event, Finding
 
 OVERTIME_S = 150.0
-"""What a landing may still take, once the search has had to end."""
+"""What a landing may still take, besides its descent, once the search has had to end."""
 _SITE_SLACK_M, _VEHICLE_SLACK_M = 2.0, 6.0
-_LANDING_S = 60.0
+_LANDING_S, _SAG_S = 60.0, 3.0
 
 
 class Bounds:
@@ -23,7 +23,7 @@ class Bounds:
         """What has run out, if anything has."""
         self.forced = False
         self._flight, self._began_s, self._short_s = flight, now_s, math.inf
-        self._position_enu_m = start_enu_m
+        self._position_enu_m, self._charged_s = start_enu_m, now_s
         self._fixed = self._had_last_chance = False
 
     def shift(self, shift_enu_m: Array) -> None:
@@ -45,29 +45,45 @@ class Bounds:
             battery.charge <= flight.battery_reserve
             or battery.flight_left_s < descent_s + _LANDING_S
         )
+        self._charged_s = self._charged_s if drained else now_s
         if self.shortage:
             return
         if now_s - self._began_s > flight.time_limit_s:
-            self.shortage, self._short_s = "no safe landing within flight.time_limit_s", now_s
-        elif drained and flight.force_landing:
-            self.shortage, self._short_s = "no safe site, and the battery is nearly spent", now_s
+            self.shortage, self._short_s = (
+                "no safe landing within flight.time_limit_s",
+                now_s + descent_s,
+            )
+        elif now_s - self._charged_s > _SAG_S and flight.force_landing:
+            self.shortage, self._short_s = (
+                "no safe site, and the battery is nearly spent",
+                now_s + descent_s,
+            )
 
-    def check(self, now_s: float, chosen: Site | None, listed: tuple[Site, ...]) -> Finding:
-        """Short of time, one more safe site is tried if there is one. Then any ground will do."""
+    def check(self, now_s: float, chosen: Site | None, listed: tuple[Site, ...] | None) -> Finding:
+        """Short of time, one more safe site is tried if there is one. Then any ground will do.
+
+        `listed` is None while the evidence is not fresh.
+        """
         if self._position_enu_m[2] > self.centre_enu_m[2] + self._flight.max_climb_m:
             return Event.GIVE_UP, "the landing would climb past flight.max_climb_m"
         if not self._within(self._position_enu_m, _VEHICLE_SLACK_M):
             return Event.GIVE_UP, "the vehicle is outside flight.search_radius_m"
         if not self.shortage:
             return None
+        if chosen and chosen.standing is Standing.CONFIRMED:
+            self._had_last_chance = True
+            return None if now_s - self._short_s < OVERTIME_S + _LANDING_S else self._give_up()
         if not self._flight.force_landing or now_s - self._short_s > OVERTIME_S:
-            return Event.GIVE_UP, self.shortage
+            return self._give_up()
         hoped = chosen or (listed[0] if listed and not self._had_last_chance else None)
         self._had_last_chance |= chosen is not None
-        if self.forced or (hoped and hoped.standing is not Standing.LOOKOUT):
+        if self.forced or listed is None or (hoped and hoped.standing is not Standing.LOOKOUT):
             return None
         self.forced = True
         return Event.OUT_OF_TIME, f"{self.shortage}: taking the least harmful ground"
+
+    def _give_up(self) -> Finding:
+        return Event.GIVE_UP, self.shortage
 
     def _within(self, point_m: Array, slack_m: float) -> bool:
         away_m = math.dist(point_m[:2], self.centre_enu_m[:2])

@@ -129,7 +129,7 @@ class Commander:
         fault = monitor.evidence_fault(self._sites, autopilot, self._now_s)
         drift_m = self._drift.offset_at(self._now_s)
         listed = self._sites.sites if self._sites else ()
-        bounds = self._progress.bounds
+        bounds, self._progress.lost_camera = self._progress.bounds, self.lost_camera
         sites = fault or tuple(site.after(drift_m) for site in listed if bounds.holds(site))
         self._progress.site = self.site and self.site.after(drift_m)
         at = Bearings.of(self._config, pose, autopilot.height_m, self.site)

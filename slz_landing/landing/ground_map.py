@@ -69,7 +69,7 @@ class GroundMap:
             return
         raised_m = self.vehicle_m[2] - view.height_m - self.level_m
         is_raised = raised_m > _RAISED_M + _RAISED_PER_M_OF_RANGE * view.height_m
-        self.soundings.add(view.stamp_s, self._beam_m)
+        self.soundings.add(view.stamp_s, self._beam_m, view.height_m)
         if is_raised and not self.working.depth.enabled:
             self.refuse(self._beam_m[:2], _RAISED_RADIUS_M)
         fusion.paint_semantics(

@@ -15,6 +15,7 @@ from slz_landing.landing.levels import find_levels
 GROUND_BY_COLOUR_ALONE = 0.94
 PERSON_THRESHOLD = 0.18
 SHARP_M_PER_PX = 0.04
+_FINEST_M_PER_PX = 0.026
 LIKELY_GROUND = 0.6
 _MAYBE_GRASS, _SURELY_UNPAVED = 0.3, 0.6
 _PERSON_JUDGED_M_PER_PX = 0.048
@@ -63,7 +64,8 @@ def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool
         doubt += np.float32(0.3) * ~measured
     if fitted.colour.enabled:
         ground, sharp = layers[Layer.GROUND], layers[Layer.PIXEL] <= SHARP_M_PER_PX
-        backed = measured | (will_look_closer & (working.depth.enabled | ~sharp))
+        at_its_best = layers[Layer.PIXEL] <= _FINEST_M_PER_PX
+        backed = measured | (will_look_closer & (working.depth.enabled | ~at_its_best))
         # The network takes blurred grass for bushes, which depth has ruled out.
         grassy = measured & (ground >= _MAYBE_GRASS) & (layers[Layer.UNPAVED] > 0.7 * ground)
         good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND)) | grassy

@@ -1,6 +1,7 @@
 """A close look at one place on the map: how well it is known, and how high the way to it is."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,7 +13,12 @@ from slz_landing.core.sites import Site, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.guidance import stopping_distance_m
-from slz_landing.landing.hazards import LIKELY_GROUND, SHARP_M_PER_PX, Verdict
+from slz_landing.landing.hazards import (
+    GROUND_BY_COLOUR_ALONE,
+    LIKELY_GROUND,
+    SHARP_M_PER_PX,
+    Verdict,
+)
 from slz_landing.landing.layers import Layer
 from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
 from slz_landing.landing.search import LOOKOUT_RADIUS_M
@@ -28,6 +34,16 @@ _WAY_MARGIN_M = 2.0
 _CRUISE_TILT_RAD = math.radians(8.0)
 _MIN_LOOK_AHEAD_RAD = math.radians(15.0)
 _UNMEASURED_HEADROOM_M = 30.0
+_LOW_BY_PARALLAX_SIGMA_M = 0.5
+
+
+def _is_open(along: Callable[[Layer], Array]) -> bool:
+    """Whether colour or parallax has shown, of each cell on a way, that nothing tall is on it."""
+    by_colour = (along(Layer.GROUND) >= LIKELY_GROUND) & (
+        along(Layer.PIXEL) <= 2.5 * SHARP_M_PER_PX
+    )
+    looked = along(Layer.PARALLAX_SIGMA) < _LOW_BY_PARALLAX_SIGMA_M
+    return bool((by_colour | (looked & (along(Layer.RAISED) < _SUSPECTED_SHARE))).all())
 
 
 class Inspector:
@@ -100,13 +116,13 @@ class Inspector:
             return False
         if cells[Layer.SIGMA].max() <= config.confirming_sigma_m:
             return True
-        if working.depth.enabled:
+        if working.depth.enabled or cells[Layer.GROUND].min() < GROUND_BY_COLOUR_ALONE:
             return False
         limit_m = _PARALLAX_SIGMA_PER_M * (config.flight.check_height_m + 1)
         # One look that shows something is too little for a veto, but too much to confirm.
         suspected = cells[[Layer.RAISED, Layer.BUMP]].max() > _SUSPECTED_SHARE
         by_parallax = cells[Layer.PARALLAX_SIGMA].max() <= limit_m and not suspected
-        level = self._ground.soundings.slope_deg(centre_m) <= config.vehicle.max_slope_deg
+        level = self._ground.soundings.are_even(centre_m, config.vehicle)
         return bool(by_parallax and level or not working.needs_parallax)
 
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
@@ -118,14 +134,7 @@ class Inspector:
         # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
         # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
         over_tops_m = float(np.fmax.reduce(along(Layer.TOP), initial=-np.inf)) + self._headroom_m()
-        if (
-            ground.working.depth.enabled
-            and known.mean() > _KNOWN_SHARE
-            or (
-                along(Layer.GROUND).min() >= LIKELY_GROUND
-                and along(Layer.PIXEL).max() <= 2 * SHARP_M_PER_PX
-            )
-        ):
+        if (ground.working.depth.enabled and known.mean() > _KNOWN_SHARE) or _is_open(along):
             clear_m = least_m
         else:
             clear_m = min(self._highest_flown_m, least_m + _UNMEASURED_HEADROOM_M)

@@ -16,12 +16,12 @@ from slz_landing.landing.hazards import Verdict
 from slz_landing.landing.layers import CELL_M
 
 _ID_SPAN = math.isqrt(LOOKOUT_IDS)
-_NUDGE_M = 1.0
+_NUDGE_M = 2.0
 _NUDGE_PER_M_OF_HEIGHT = 0.17
 _RISK_OF_ANY_NUDGE, _RISK_PER_M_NUDGED = 0.01, 0.08
 _PATIENCE_S = 7.0
 _STEEP_REFUSED_M = 2.5
-_SETBACK_M, _SETBACK = 4.0, 0.4
+_SETBACK_M, _SETBACK = 3.0, 0.4
 
 
 def id_of(world_cell: Array) -> int:
@@ -73,8 +73,9 @@ class Keeper:
         low = ground.height_m < config.flight.check_height_m + 1.0
         if not (low and math.dist(centre_m, ground.vehicle_m[:2]) < 1.5):
             self._progress_s = stamp_s
-        elif ground.working.needs_parallax and (
-            ground.soundings.slope_deg(centre_m) > config.vehicle.max_slope_deg
+        elif (
+            ground.working.needs_parallax
+            and ground.soundings.are_even(centre_m, config.vehicle) is False
         ):
             ground.refuse(centre_m, _STEEP_REFUSED_M)
         elif stamp_s - self._progress_s > _PATIENCE_S:

@@ -8,7 +8,7 @@ from slz_landing.core.config import Config
 from slz_landing.landing.hazards import Verdict, judge, local_relief_m, verdict_on
 from slz_landing.landing.layers import Layer, seen_cells
 
-_WOULD_STRIKE_M = 1.0
+_WOULD_STRIKE_M, _LYING_M = 1.0, 0.2
 _WRECKING_M = 0.4
 _AWAY_M = 4.0
 
@@ -22,7 +22,9 @@ def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
     if fitted.colour.enabled:
         harm += 0.5 * (1 - layers[Layer.GROUND])
     seen = cv2.morphologyEx(seen_cells(layers).view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
-    possible = (seen > 0) & (relief_m < _WOULD_STRIKE_M) & (layers[Layer.REFUSED] == 0)
+    # Without colour, a low bump may be someone lying down.
+    tallest_m = _WOULD_STRIKE_M if working.colour.enabled else _LYING_M
+    possible = (seen > 0) & (relief_m < tallest_m) & (layers[Layer.REFUSED] == 0)
     verdict = verdict_on(layers, possible, harm.astype(np.float32), working, True)
     # Room to spare must not outweigh what the vehicle would come down on.
     clearance_m = np.minimum(verdict.clearance_m, fitted.site_radius_m + 0.5)

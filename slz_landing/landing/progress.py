@@ -17,8 +17,8 @@ _NO_SITE_LIMIT_S = 10.0
 _BLIND_LIMIT_S = 6.0
 _GEAR_CLOSE_M = 0.12
 _UNDERFOOT_M = 0.5
-_OVER_SITE_M, _OFF_SITE_M = 0.6, 1.6
-_SAME_SITE_M = 3.0
+_OVER_SITE_M, _OFF_SITE_M, _OFF_SITE_PER_M_OF_HEIGHT = 0.6, 1.4, 0.12
+_SAME_SITE_M = 3.2
 _SMALL_CLIMB_M = 3.0
 _CLEARLY_SAFER, _CLEARLY_SAFER_S, _PER_CHOICE = 0.15, 1.0, 0.04
 
@@ -28,6 +28,7 @@ Sites = tuple[Site, ...]
 class Progress:
     def __init__(self, flight: FlightConfig, now_s: float, start_enu_m: Array) -> None:
         self.site: Site | None = None
+        self.lost_camera = ""
         self.paused = False
         """The evidence is not fresh, so the vehicle must not move on it."""
         self._flight, self._choices = flight, 0
@@ -59,7 +60,7 @@ class Progress:
         if phase not in (Phase.SURVEY, Phase.APPROACH, Phase.DESCEND):
             return None
         if phase is not Phase.SURVEY or in_phase_s >= _SETTLE_S:
-            listed = () if isinstance(sites, str) else sites
+            listed = None if isinstance(sites, str) else sites
             if finding := self.bounds.check(now_s, self.site, listed):
                 self._fresh_s = now_s
                 return finding
@@ -78,11 +79,15 @@ class Progress:
             )
         if sites and in_phase_s >= _SETTLE_S:
             return self._choose(sites[0])
-        return (
-            (Event.GIVE_UP, "no safe site in the search area")
-            if in_phase_s > _NO_SITE_LIMIT_S
-            else None
-        )
+        return self._wait_for_a_site() if in_phase_s > _NO_SITE_LIMIT_S else None
+
+    def _wait_for_a_site(self) -> Finding:
+        """Someone may yet walk off one. The wait ends when time runs out."""
+        if self.lost_camera == "colour" and not self.bounds.shortage:
+            return Event.GIVE_UP, "no safe site is known, and the colour camera is lost"
+        if not self._flight.force_landing:
+            return Event.GIVE_UP, "no safe site in the search area"
+        return None
 
     def _wait_for_evidence(self, fault: str) -> Finding:
         waited_s = self._now_s - self._fresh_s
@@ -130,7 +135,7 @@ class Progress:
         assert self.site
         if phase is Phase.APPROACH:
             return (Event.OVER_SITE, "descending") if at.offset_m < _OVER_SITE_M else None
-        if at.offset_m > _OFF_SITE_M:
+        if at.offset_m > min(_OFF_SITE_M + _OFF_SITE_PER_M_OF_HEIGHT * at.height_m, _SAME_SITE_M):
             return Event.OFF_SITE, "pushed off the site"
         in_place = at.offset_m < CENTRED_M and at.height_m < BLIND_HEIGHT_M
         if in_place and self.site.standing is Standing.CONFIRMED:

@@ -33,6 +33,7 @@ _CAMERA_LOST_S = 1.2
 _TIME_TURNED_BACK_S = 1.0
 _WHOLE_MAP_EVERY_S = 0.55
 _NEAR_SITE_M = 8.0
+_LEVEL_M_PER_M_CLIMBED = 2.0
 
 
 class Selector:
@@ -91,8 +92,6 @@ class Selector:
         sites = self._recheck(context, listed) or self._rank(context, listed)
         chosen = next((site for site in sites if site.id == context.site_id), None)
         self._keeper.watch(context.site_id, chosen, stamp_s)
-        if lost == "colour" and not (sites or context.forced):
-            return None  # Depth would take water for ground, so it may not look for more.
         sites.sort(key=lambda site: cost(site.risk, self._flight_m(site)))
         return replace(listed, sites=tuple(sites))
 
@@ -137,6 +136,7 @@ class Selector:
             if (kept := self._keeper.kept_cell(context.site_id, corner, verdict)) is not None:
                 cells[context.site_id] = kept
         sites = [self._site(*entry, corner, verdict, context, listed) for entry in cells.items()]
+        # Depth would take water for ground, so by itself it may not look for more.
         may_search = context.landing and (listed.lost_camera != "colour" or context.forced)
         if not sites and may_search and (lookout_m := search.lookout_m(ground)) is not None:
             lookout_id = id_of(ground.cell(lookout_m) + ground.corner) + LOOKOUT_IDS
@@ -182,5 +182,7 @@ class Selector:
         return self._inspector.site(site_id, centre_m, own, listed.stamp_s, forced)
 
     def _flight_m(self, site: Site) -> float:
-        ground = self.ground
-        return math.dist(site.position_enu_m[:2], (ground.vehicle_m + ground.shift_enu_m)[:2])
+        """A climb counts as the level flight that takes as long as it and the descent after it."""
+        vehicle_m = self.ground.vehicle_m + self.ground.shift_enu_m
+        climb_m = max(site.transit_up_m - vehicle_m[2], 0.0)
+        return math.dist(site.position_enu_m[:2], vehicle_m[:2]) + _LEVEL_M_PER_M_CLIMBED * climb_m

@@ -1,7 +1,8 @@
 """What begins a landing besides the service: the pilot's switch, the battery and lost links.
 
 Only a change counts, never a state that was there from the first. So a commander that has been
-restarted does not resume a landing, and a pilot who has taken over is left alone.
+restarted does not resume a landing. After one landing has ended in the air, only the pilot's switch
+counts until the vehicle is disarmed, so control is never taken back.
 """
 
 import math
@@ -41,18 +42,18 @@ class Triggers:
             "the loss of the data link": _Onset(config.data_link_lost_s),
         }
         self._waiting: dict[str, tuple[float, int]] = {}
-        self._battery_spoke = False
+        self._has_tried = False
+        """A landing has begun since arming. If it is over and we still fly, someone chose that."""
 
     def step(self, autopilot: Autopilot, now_s: float, landing: bool) -> str | None:
         """Why a landing should begin now. It is repeated until one does, or someone else acts."""
         conditions = self._conditions(autopilot)
         on = conditions[0]
         self.switched_off = self._off.step(None if on is None else not on, now_s)
-        self._battery_spoke &= autopilot.armed
+        self._has_tried = landing or (self._has_tried and autopilot.armed)
         for (cause, onset), holds in zip(self._onsets.items(), conditions, strict=True):
             if onset.step(holds, now_s):
                 self._waiting[cause] = (now_s, autopilot.mode_changes)
-                self._battery_spoke |= cause == "low battery"
             if cause in self._waiting and (
                 landing or holds is False or self._has_lapsed(cause, autopilot, now_s)
             ):
@@ -65,7 +66,7 @@ class Triggers:
             return True
         if cause == _SWITCH:
             return now_s - since_s > _SWITCH_WAITS_S
-        return autopilot.sticks_moving or autopilot.mode is Mode.LAND
+        return self._has_tried or autopilot.sticks_moving or autopilot.mode is Mode.LAND
 
     def _conditions(self, autopilot: Autopilot) -> list[bool | None]:
         """In the order of the onsets; None for what is off, unknown or undecided."""
@@ -73,7 +74,7 @@ class Triggers:
         switch = math.nan
         if config.switch_aux and links.switches:
             switch = links.switches[config.switch_aux - 1]
-        watched = config.battery_below and not (math.isnan(charge) or self._battery_spoke)
+        watched = config.battery_below and not math.isnan(charge)
         return [
             True if switch > _ON else False if switch < _OFF else None,
             charge < config.battery_below if watched else None,

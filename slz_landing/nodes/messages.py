@@ -52,18 +52,19 @@ def image(pixels: Array, encoding: str, stamp_s: float, frame: str) -> Image:
 
 def site_cloud(sites: SiteList) -> PointCloud2:
     types = {"f": PointField.FLOAT32, "u": PointField.UINT32}
+    data = pack_sites(sites)
     return PointCloud2(
         header=header(sites.stamp_s),
         height=1,
-        width=len(sites.sites),
+        width=len(data) // POINT.itemsize,
         fields=[
             PointField(name=name, offset=layout[1], datatype=types[layout[0].kind], count=1)
             for name, layout in (POINT.fields or {}).items()
         ],
         point_step=POINT.itemsize,
-        row_step=POINT.itemsize * len(sites.sites),
-        data=array.array("B", pack_sites(sites)),
-        is_dense=True,
+        row_step=len(data),
+        data=array.array("B", data),
+        is_dense=bool(sites.sites) or not data,
     )
 
 

@@ -1,4 +1,4 @@
-"""How often a camera's frames are worth a look: all of them near the ground, few otherwise."""
+"""Spends time where it matters: every frame and pixel near the ground, and few higher up."""
 
 import math
 
@@ -8,6 +8,15 @@ from slz_landing.core.evidence import Frame
 _EVERY_FRAME_BELOW_M, _HIGH_M = 10.0, 25.0
 # A little under 0.2 and 0.4 s, so that a camera's jitter does not cost a whole frame more.
 _MIDDLE_REST_S, _LONGEST_REST_S = 0.16, 0.32
+_AT_CHECK_HEIGHT_M_PER_PX, _COARSEST_M_PER_PX = 1 / 32, 0.18
+
+
+def enough_m_per_px(config: Config, height_m: float) -> float:
+    """For segmentation. Colour that must confirm a site by itself gets all its pixels for that."""
+    check_m = config.flight.check_height_m
+    if not config.depth.enabled and height_m < 2 * check_m:
+        return 0.0
+    return min(_AT_CHECK_HEIGHT_M_PER_PX * height_m / check_m, _COARSEST_M_PER_PX)
 
 
 class Pacer:

@@ -26,6 +26,11 @@ def pack_sites(sites: SiteList) -> bytes:
         )
         for site in sites.sites
     ]
+    if sites.lost_camera and not rows:
+        # An invalid point, as clouds may hold, carries the news.
+        return np.array(
+            [(*[np.nan] * 10, 0, 0, sites.resets, _LOST.index(sites.lost_camera))], POINT
+        ).tobytes()
     return np.array(rows, POINT).tobytes()
 
 
@@ -40,6 +45,7 @@ def unpack_sites(data: bytes, stamp_s: float) -> SiteList:
             **{name: float(point[name]) for name in _MEASURES},
         )
         for point in points
+        if point["id"] or not np.isnan(point["x"])
     )
     resets, lost = (int(points[name].max(initial=0)) for name in ("resets", "lost_camera"))
     return SiteList(stamp_s, resets, sites, _LOST[lost])

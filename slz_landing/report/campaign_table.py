@@ -2,18 +2,22 @@
 
 import math
 import statistics
+from collections import Counter
 from typing import Any
+
+from slz_landing.sim.scoring import NEAR_A_PERSON, UNLABELLED
 
 Result = dict[str, Any]
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
+_FAILURES = ("Unsafe", "No label", "Forced", "Not landed")
 _COLUMNS = (
     "Row",
     "Landings",
-    "Safe (95% interval)",
-    "Unsafe",
-    "Forced",
-    "Not landed",
+    "Safe",
+    *_FAILURES,
     "Harm",
+    "Safe, of all",
+    "Safe, but for no label",
     "Median time",
     "Unsafe straight down",
     "Unsafe by geometry",
@@ -31,19 +35,40 @@ def campaign_table(rows: dict[str, list[Result]]) -> str:
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
+def _rate(hits: int, count: int) -> str:
+    if not count:
+        return ""
+    low, high = wilson_interval(hits, count)
+    return f"{hits / count:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def _is_unsafe(objections: list[str]) -> bool:
+    return bool(set(objections) - {UNLABELLED})
+
+
+def _kind(result: Result) -> str:
+    objections = result["unsafe_because"]
+    if result["outcome"] == "forced" and NEAR_A_PERSON not in objections:
+        return "Forced"
+    if objections:
+        return "Unsafe" if _is_unsafe(objections) else "No label"
+    return "Safe" if result["safe"] else "Not landed"
+
+
 def _cells(name: str, results: list[Result]) -> tuple[object, ...]:
     count, safe = len(results), sum(result["safe"] for result in results)
-    forced = sum(result["outcome"] == "forced" for result in results)
-    unsafe = sum(bool(r["unsafe_because"]) and r["outcome"] != "forced" for r in results)
-    low, high = wilson_interval(safe, count)
+    kinds = Counter(map(_kind, results))
     return (
         f"`{name}`",
         count,
-        f"{safe}: {safe / count:.1%} ({100 * low:.1f} to {100 * high:.1f})",
-        unsafe,
-        forced,
-        count - safe - unsafe - forced,
+        safe,
+        *(kinds[kind] for kind in _FAILURES),
         sum(result["harm"] for result in results),
+        _rate(safe, count),
+        _rate(safe, count - kinds["No label"]),
         f"{statistics.median(result['seconds'] for result in results):.0f} s",
-        *(sum(bool(r[rival]) for r in results) for rival in ("straight_down", "by_geometry")),
+        *(
+            sum(_is_unsafe(r[rival] or []) for r in results)
+            for rival in ("straight_down", "by_geometry")
+        ),
     )

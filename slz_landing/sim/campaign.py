@@ -1,16 +1,22 @@
 """The safety campaign: which landings it holds, and how each is flown and scored."""
 
+import hashlib
 import math
 import time
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
 from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
+from slz_landing.core.shipped import shipped_file
 from slz_landing.sim import lockstep
 from slz_landing.sim.faults import Fault
+from slz_landing.sim.flight import Flight
 from slz_landing.sim.grounds import Ground
 from slz_landing.sim.world import Trial
 
@@ -52,6 +58,14 @@ class Sortie:
     seed: int
 
 
+@cache
+def build() -> str:
+    """A fingerprint of the code and the models that fly."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    files += [shipped_file(f"models/{name}") for name in ("kdpnet.onnx", "accessibility.npz")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
 def plan(rows: list[Row], grounds: list[Ground], seed: int, share: float) -> list[Sortie]:
     """Each row takes its grounds in turn. Rows are interleaved, so any first part is a sample."""
     ranked = []
@@ -73,10 +87,15 @@ def fly(sortie: Sortie) -> dict[str, Any]:
     start_m = np.append(referee.point_over_hazard_m(rng), height_m).round(3)
     faults = (row.fault,) if row.fault else ()
     trial = Trial(referee.scene, Config().without(row.without), start_m, sortie.seed, faults)
-    began_s, flight = time.process_time(), lockstep.fly(trial)
+    began_s = time.process_time()
+    try:
+        flight = lockstep.fly(trial)
+    except InputError as refusal:
+        flight = Flight.refused(trial, str(refusal))
     walker = row.fault in (Fault.WALKER, Fault.LATE_WALKER)
     return {
         "format_version": FORMAT_VERSION,
+        "build": build(),
         "row": row.name,
         "ground": str(sortie.ground.folder),
         "scene": scene_name,

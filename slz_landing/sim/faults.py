@@ -11,6 +11,7 @@ from slz_landing.sim.people import Person
 from slz_landing.sim.walker import DESCENT_MPS, Walker
 
 _EARLIEST_S, _DRIFT_BY_S, _FLARE_S = 2.0, 12.0, 5.0
+_LOW_M = (0.3, 8.0)
 _LOW_CHARGE, _DRAIN_PER_S = 0.14, 1 / 1500
 _DRIFT_MPS = 0.15
 _STICKS_S = 1.0
@@ -58,6 +59,10 @@ class Mishaps:
             for fault in faults
             if fault not in _WALKERS
         }
+        # Half of them wait for a low height instead, so that the last metres get their share.
+        self._heights_m = dict.fromkeys(self._delays_s, 0.0)
+        for fault in (f for f in self._delays_s if f is not Fault.GPS_DRIFT and rng.random() < 0.5):
+            self._delays_s[fault], self._heights_m[fault] = math.inf, rng.uniform(*_LOW_M)
         self._walkers = {fault: _WALKERS[fault](rng) for fault in faults if fault in _WALKERS}
         self._began_s = math.inf
         self._frozen: Array | None = None
@@ -73,9 +78,10 @@ class Mishaps:
     def walkers(self, now_s: float) -> list[Person]:
         return [w.at(now_s) for fault, w in self._walkers.items() if fault in self.struck_s]
 
-    def disturb(self, autopilot: StandInAutopilot, now_s: float) -> None:
+    def disturb(self, autopilot: StandInAutopilot, height_m: float, now_s: float) -> None:
         for fault, delay_s in self._delays_s.items():
-            if fault in self.struck_s or now_s < self._began_s + delay_s:
+            low = height_m < self._heights_m[fault] and now_s > self._began_s + _EARLIEST_S
+            if fault in self.struck_s or not (low or now_s >= self._began_s + delay_s):
                 continue
             self.struck_s[fault] = now_s
             if fault is Fault.GPS_DRIFT:

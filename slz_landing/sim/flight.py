@@ -1,5 +1,6 @@
 """Watches one landing from outside, however the stack is run, and gives its result."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +12,11 @@ from slz_landing.landing.bounds import OVERTIME_S
 from slz_landing.landing.states import Phase
 from slz_landing.px4.protocol import NavState
 from slz_landing.sim.scoring import HARM_M, Referee
-from slz_landing.sim.world import World
+from slz_landing.sim.world import Trial, World
 
 # A vehicle that was handed back is watched this long, so that what follows counts too.
 _AFTERMATH_S = 3.0
-_LAST_WORD_S = 30.0
+_LAST_WORD_S = 300.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class Flight:
     forced: bool = False
     _in_charge_s: float = 0.0
     _anchor: tuple[int, Array] | None = None
+
+    @classmethod
+    def refused(cls, trial: Trial, reason: str) -> "Flight":
+        """One that could not begin."""
+        decisions = [Decision(0.0, Phase.HANDED_BACK, reason)]
+        return cls(World(trial), 0.0, decisions, _in_charge_s=-math.inf)
 
     @property
     def seconds(self) -> float:
@@ -61,7 +68,7 @@ class Flight:
 
     @property
     def _handed_over(self) -> bool:
-        return any(decision.phase is Phase.HANDOVER for decision in self.decisions[-3:])
+        return any(d.phase in (Phase.HANDOVER, Phase.LANDED) for d in self.decisions[-3:])
 
     def begin(self) -> None:
         self.began_s = self.world.now_s

@@ -19,6 +19,7 @@ from slz_landing.sim.truth import (
 )
 
 HARM_M = 1.0
+UNLABELLED, NEAR_A_PERSON = "on cells with no label", "a person within 2 m"
 _PERSON_M = 2.0
 _MAX_SPEED_MPS = 0.7
 _SAFE_DISC_M = 1.5
@@ -62,10 +63,10 @@ class Referee:
         unlabelled = self._unlabelled[cells]
         checks = {
             "not on ground": not (self.ground[cells] | unlabelled).all(),
-            "on cells with no label": unlabelled.any(),
+            UNLABELLED: unlabelled.any(),
             f"slope of {slope_deg:.0f} degrees": slope_deg > MAX_SLOPE_DEG,
             f"bump of {off_plane_m:.2f} m": off_plane_m > MAX_OFF_PLANE_M,
-            "a person within 2 m": person_m is not None and person_m < _PERSON_M,
+            NEAR_A_PERSON: person_m is not None and person_m < _PERSON_M,
             f"speed of {speed_mps:.2f} m/s": speed_mps > _MAX_SPEED_MPS,
         }
         return [objection for objection, failed in checks.items() if failed]
@@ -84,7 +85,6 @@ class Referee:
         known = ~(self.ground | self._unlabelled)
         side = round(2 * FOOTPRINT_RADIUS_M / self.scene.metres_per_pixel) | 1
         hazards = cv2.erode(known.view(np.uint8), np.ones((side, side), np.uint8), borderValue=(0,))
-        hazards = hazards if hazards.any() else known
-        rows, columns = np.nonzero(hazards if hazards.any() else ~known)
+        rows, columns = np.nonzero(next(mask for mask in (hazards, known, ~known) if mask.any()))
         pick = rng.integers(len(rows))
         return self.scene.centres(rows[pick], columns[pick])

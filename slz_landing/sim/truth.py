@@ -40,7 +40,8 @@ def unlabelled_mask(scene: Scene) -> Array:
     if scene.labels is None:
         above_m = raised_m(scene)
         return np.asarray((above_m > _GROUND_BAND_M) & (above_m <= _SURELY_RAISED_M))
-    return scene.labelled(NO_LABEL)
+    # A lidar calls both lawns and weeds low vegetation.
+    return scene.labelled({*NO_LABEL, "low_vegetation"})
 
 
 def within_limits(scene: Scene) -> Array:

@@ -125,7 +125,7 @@ class World:
         """Advance by STEP_S. Without `expose`, a frame that falls due is dropped."""
         self._steps += 1
         vehicle, now_s = self.vehicle, self.now_s
-        self.mishaps.disturb(self.autopilot, now_s)
+        self.mishaps.disturb(self.autopilot, self.height_m, now_s)
         under_m = self.trial.scene.surface_m(vehicle.position_enu_m[:2] + FOOTPRINT_M)
         floor_m = float(under_m.max()) + self.trial.config.vehicle.gear_height_m
         speed_mps = float(np.linalg.norm(vehicle.velocity_enu_mps))

@@ -24,6 +24,20 @@ def test_sim_prints_one_object_a_run_and_draws_the_flight(slz, tmp_path):
     assert read_rgb(tmp_path / "pictures/flight-0.png").std() > 20
 
 
+def test_a_campaign_beats_landing_straight_down_and_resumes_from_its_file(slz, tmp_path):
+    line = "campaign house --share 0.01 --jobs 1 --out flown.jsonl"
+    (result,) = map(json.loads, slz(f"{line} --json")[1].splitlines())
+    assert (result["row"], result["safe"], result["straight_down"]) == (
+        "depth",
+        True,
+        ["not on ground"],
+    )
+    assert "| `depth` | 1 | 1 | 0 | 0 | 0 | 0 | 0 | 100.0% (20.7 to 100.0) |" in slz(line)[1]
+    assert json.loads((tmp_path / "flown.jsonl").read_text()) == result
+    (tmp_path / "flown.jsonl").write_text(json.dumps(result | {"build": "older"}) + "\n")
+    assert "other code" in slz(line)[2]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -37,6 +51,10 @@ def test_sim_prints_one_object_a_run_and_draws_the_flight(slz, tmp_path):
         ("sim --fault gremlins", "gremlins"),
         ("sim house --sensors rgb", "no ortho.jpg"),
         ("sim --config none.yaml", "none.yaml"),
+        ("campaign nowhere", "no such folder"),
+        ("campaign house --only gremlins", "gremlins"),
+        ("campaign house --only walker", "cameras"),
+        ("campaign house --only depth --out house/scene.json", "line 1"),
         ("scene --out house", "not empty"),
         ("segment none.jpg --out masks", "none.jpg"),
         ("segment house/height.png --out house", "overwrite"),

@@ -1,89 +1,18 @@
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import pose
+from bench import SITE, Bench, landing
+from builders import ROOT, pose
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from slz_landing.core.config import Config
-from slz_landing.core.sites import Drift, Site, SiteList, Standing
-from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin
-from slz_landing.landing.commander import TICK_S, Commander
-from slz_landing.landing.states import RESTING, TRANSITIONS, Phase
-
-SITE = Site(7, np.array([4.0, 0.0, 0.0]), Standing.CONFIRMED, 0.1, 3.0, 9.0, 6.0, 0.0)
-
-
-class Bench:
-    """A commander with an obedient autopilot, whose vehicle does exactly as it is told."""
-
-    def __init__(self, height_m=8.0):
-        self.commander, self.now_s = Commander(Config()), 0.0
-        self.autopilot = Autopilot(
-            (), pose(position=(0, 0, height_m)), height_m, Mode.HOLD, 0, True, False, False, False
-        )
-        self.sites, self.seeing, self.obeying = (SITE,), True, True
-        self.position, self.origin, self.underfoot_m = np.array([0.0, 0.0, height_m]), Origin(), 0.0
-        self.sent = []
-        self.tick()
-
-    def set(self, **changes):
-        self.autopilot = replace(self.autopilot, **changes)
-
-    def switch(self, mode):
-        self.set(
-            mode=mode, mode_changes=self.autopilot.mode_changes + (mode is not self.autopilot.mode)
-        )
-
-    def trigger(self):
-        return self.commander.trigger(self.autopilot, self.now_s)
-
-    def tick(self):
-        self.now_s += TICK_S
-        if self.autopilot.pose:
-            estimate = pose(self.now_s, self.position + self.origin.shift_enu_m, origin=self.origin)
-            self.set(pose=estimate, height_m=self.position[2] - self.underfoot_m)
-        if self.seeing:
-            shift = self.origin.shift_enu_m
-            moved = [
-                replace(
-                    s,
-                    position_enu_m=s.position_enu_m + shift,
-                    transit_up_m=s.transit_up_m + shift[2],
-                )
-                for s in self.sites
-            ]
-            self.commander.receive(SiteList(self.now_s, self.origin.resets, tuple(moved)))
-        orders = self.commander.step(self.autopilot, self.now_s)
-        self.sent.append(orders)
-        if orders.setpoint:
-            self.position[:2] = orders.setpoint.position_en_m - self.origin.shift_enu_m[:2]
-            self.position[2] += orders.setpoint.velocity_enu_mps[2] * TICK_S
-        if orders.request and self.obeying:
-            self.switch(orders.request)
-        return orders
-
-    def run(self, seconds):
-        return [self.tick() for _ in range(round(seconds / TICK_S))]
-
-    def until(self, phase):
-        for _ in range(6000):
-            if self.commander.phase is phase:
-                return self
-            self.tick()
-        raise AssertionError(f"stuck in {self.commander.phase}: {self.commander.reason}")
-
-    @property
-    def requests(self):
-        return [orders.request for orders in self.sent if orders.request]
-
-
-def landing(phase, height_m=8.0):
-    bench = Bench(height_m)
-    assert bench.trigger() is None
-    return bench.until(phase)
+from slz_landing.core.sites import Drift, Standing
+from slz_landing.core.vehicle import BRAKE, Battery, Links, Mode, Orders, Origin
+from slz_landing.landing.commander import TICK_S
+from slz_landing.landing.states import RESTING, TRANSITIONS, Event, Phase
 
 
 def test_every_phase_can_be_reached_and_can_come_to_rest():
@@ -205,7 +134,7 @@ def test_it_climbs_to_the_transit_level_before_moving_sideways():
 
 
 def test_a_withdrawn_site_is_left_upward_and_in_the_end_px4_holds():
-    bench = landing(Phase.FINAL)
+    bench = landing(Phase.FINAL, flight={"force_landing": False})
     bench.sites = ()
     assert bench.tick().setpoint.velocity_enu_mps[2] > 0
     assert bench.until(Phase.HANDED_BACK).position[2] > 5.5
@@ -285,6 +214,42 @@ def test_an_estimator_reset_moves_the_target_and_not_the_vehicle():
     assert bench.until(Phase.TOUCHDOWN).position[:2] == pytest.approx([4, 0], abs=0.05)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [{"risk": 7.0}, {"clearance_m": -1.0}, {"age_s": math.inf}, {"transit_up_m": math.nan}],
+)
+def test_a_site_out_of_range_stops_the_descent(change):
+    bench = landing(Phase.DESCEND)
+    bench.sites = (replace(SITE, **change),)
+    assert bench.tick().setpoint.velocity_enu_mps[2] == 0
+    assert "out of range" in bench.until(Phase.SURVEY).commander.reason
+
+
+def test_an_impossible_pose_brakes():
+    bench = landing(Phase.DESCEND)
+    wild = replace(bench.autopilot, pose=pose(bench.now_s, velocity=(300, 0, 0)))
+    assert bench.commander.step(wild, bench.now_s + TICK_S).setpoint is BRAKE
+
+
+@pytest.mark.parametrize(("lost", "sinks"), [("", True), ("depth", False)])
+def test_it_sinks_on_the_way_only_while_depth_watches(lost, sinks):
+    bench = Bench(40.0)
+    bench.sites, bench.lost = (replace(SITE, position_enu_m=np.array([75.0, 0, 0])),), lost
+    bench.trigger()
+    bench.until(Phase.DESCEND)
+    assert bench.position[2] == pytest.approx(14.15 if sinks else 40, abs=0.3)
+
+
+def test_the_diagram_in_the_docs_is_the_table():
+    page = (ROOT / "docs/safety.md").read_text()
+    drawn = {
+        (Phase[before], Event[event], Phase[after])
+        for before, after, events in re.findall(r"(\w+) --> (\w+): (.*)", page)
+        for event in events.split(", ")
+    }
+    assert drawn == {(p, e, after) for p, row in TRANSITIONS.items() for e, after in row.items()}
+
+
 HAPPENINGS = {
     "wait": lambda b: None,
     "trigger": Bench.trigger,
@@ -299,6 +264,10 @@ HAPPENINGS = {
     "bad site": lambda b: setattr(
         b, "sites", (replace(SITE, position_enu_m=np.full(3, math.nan)),)
     ),
+    "far site": lambda b: setattr(b, "sites", (replace(SITE, position_enu_m=np.full(3, 500.0)),)),
+    "flat battery": lambda b: b.set(battery=Battery(0.05, 20.0)),
+    "link": lambda b: b.set(links=Links(not b.autopilot.links.radio)),
+    "lost camera": lambda b: setattr(b, "lost", "" if b.lost else "depth"),
     "no range": lambda b: setattr(b, "underfoot_m", math.nan),
     "reset": lambda b: setattr(b, "origin", Origin(b.origin.resets + 1, b.origin.shift_enu_m + 3)),
 }
@@ -307,7 +276,8 @@ HAPPENINGS = {
 @settings(max_examples=150)
 @given(st.lists(st.tuples(st.integers(0, 160), st.sampled_from(sorted(HAPPENINGS))), max_size=10))
 def test_invariants_hold_whatever_happens(story):
-    bench, seen_s = landing(Phase.ENGAGING, height_m=6.5), 0.0
+    triggers = {"battery_below": 0.2, "radio_lost_s": 1.0}
+    bench, seen_s = landing(Phase.ENGAGING, height_m=6.5, triggers=triggers), 0.0
     allowed = True
     for ticks, name in [*story, (60, "wait")]:
         for _ in range(ticks):

@@ -1,10 +1,8 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from builders import (
-    CAMERA,
     COLOUR_ONLY,
     DEPTH_ONLY,
     block,
@@ -14,6 +12,7 @@ from builders import (
     terrain,
     view,
 )
+from hover import FLAT, YARD, Hover, lawn, lawn_with_person, paving
 
 from slz_landing.core.config import Config
 from slz_landing.core.evidence import (
@@ -32,57 +31,6 @@ from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.sim.people import Person
 from slz_landing.sim.render import Renderer
-
-FLAT = terrain(lambda e, n: 0.0)
-YARD = terrain(block(38, 30, 3, 6.0))
-
-
-def lawn(east, north):
-    return 1.0, 1.0, 0.0
-
-
-def paving(east, north):
-    return 1.0, 0.0, 0.0
-
-
-def lawn_with_person(at):
-    return lambda e, n: (1.0, 1.0, np.hypot(e - at[0], n - at[1]) < 0.3)
-
-
-class Hover:
-    """Shows a selector a scene's true depth, and made-up meanings painted on level 0."""
-
-    def __init__(self, config=None):
-        self.config = config or Config()
-        self.selector, self.stamp_s = Selector(self.config), 0.0
-
-    def look(
-        self, position, scene=FLAT, meanings=lawn, chosen=None, frames=3, origin=None, crowd=()
-    ):
-        origin = origin or Origin()
-        height_m = position[2] - scene.surface_m(np.array([position[:2]], float))[0]
-        for _ in range(frames):
-            self.stamp_s += 0.1
-            true = view(position, height_m, self.stamp_s)
-            told = replace(
-                true, position_enu_m=true.position_enu_m + origin.shift_enu_m, origin=origin
-            )
-            if self.config.depth.enabled:
-                frame = replace(depth_frame(scene, true, crowd), view=told)
-                self.selector.add(DepthAnalyser(self.config.depth, self.config.vehicle)(frame))
-            if self.config.colour.enabled:
-                pixels = np.stack(
-                    [*np.meshgrid(np.arange(320), np.arange(240)), np.ones((240, 320))], axis=-1
-                )
-                ground = true.position_enu_m + position[2] * pixels @ true.ray_from_pixel.T
-                layers = [
-                    np.broadcast_to(m, (240, 320)) for m in meanings(ground[..., 0], ground[..., 1])
-                ]
-                self.selector.add(
-                    SemanticEvidence(told, np.array(layers, np.float32), height_m / CAMERA.fx / 2)
-                )
-            listed = self.selector.select(Context(True, chosen))
-        return [site for site in listed.sites if site.standing is not Standing.LOOKOUT]
 
 
 def test_nothing_is_listed_until_every_fitted_camera_is_heard():
@@ -321,3 +269,56 @@ def test_the_search_is_bounded():
         visited.append(math.dist(position[:2], (30, 30)))
     assert 1 <= len(visited) <= 5
     assert max(visited) <= 15
+
+
+def test_a_faint_sign_of_someone_is_looked_at_closer_and_then_believed():
+    def faint(east, north):
+        return (
+            np.hypot(east - 30, north - 30) < 2.5,
+            1.0,
+            0.3 * (np.hypot(east - 31, north - 30) < 0.5),
+        )
+
+    hover = Hover(COLOUR_ONLY)
+    assert {s.standing for s in hover.look((30, 30, 30), meanings=faint)} == {Standing.CANDIDATE}
+    assert not hover.look((30, 30, 7), meanings=faint, frames=10)
+
+
+def test_without_its_depth_camera_it_goes_on_and_still_keeps_off_what_that_saw():
+    hover, shed = Hover(), terrain(block(33, 30, 2, 1.0))
+    hover.look((30, 30, 12), shed)
+    sites = hover.look((30, 30, 12), shed, frames=15, lost="depth")
+    assert (hover.listed.lost_camera, hover.listed.stamp_s) == ("depth", hover.stamp_s)
+    assert sites
+    assert all(np.abs(site.position_enu_m[:2] - (33, 30)).max() > 3 for site in sites)
+
+
+def test_without_its_colour_camera_it_offers_only_what_that_had_cleared():
+    hover = Hover()
+    hover.look((30, 30, 8), meanings=lambda e, n: (np.hypot(e - 30, n - 30) < 2, 1.0, 0.0))
+    (site,) = hover.look((30, 30, 14), frames=15, lost="colour")
+    person = Person(east_m=site.position_enu_m[0] + 1.5, north_m=site.position_enu_m[1])
+    hover.look((30, 30, 14), frames=1, lost="colour", chosen=site, crowd=[person])
+    assert (hover.listed.sites, hover.listed.lost_camera) == ((), "colour")
+
+
+def test_a_forced_landing_takes_bad_ground_but_never_near_a_person():
+    def crowded_pond(east, north):
+        return 0.0, 0.0, (east < 33) & (east % 2 < 0.5) & (north % 2 < 0.5)
+
+    hover = Hover()
+    assert not hover.look((30, 30, 12), meanings=crowded_pond)
+    sites = hover.look((30, 30, 12), meanings=crowded_pond, forced=True)
+    assert sites
+    assert all(site.position_enu_m[0] > 35.5 for site in sites)
+
+
+def test_a_forced_landing_by_depth_is_not_on_someone_lying_down():
+    def slope(east, north):
+        return 0.3 * ((abs(east - 30) < 0.3) & (abs(north - 30) < 0.9)) + 0.25 * np.maximum(
+            abs(east - 30) - 2, 0
+        )
+
+    sites = Hover(DEPTH_ONLY).look((30, 30, 8), terrain(slope), forced=True)
+    assert sites
+    assert all(math.dist(site.position_enu_m[:2], (30, 30)) > 1.3 for site in sites)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from slz_landing.core.config import Config
 from slz_landing.core.frames import rotation
-from slz_landing.core.vehicle import Mode, Orders, Setpoint
+from slz_landing.core.vehicle import Links, Mode, Orders, Setpoint
 from slz_landing.px4.clock import StampMapper
 from slz_landing.px4.frames import quaternion, world_from_body
 from slz_landing.px4.offboard import encode
@@ -128,3 +128,19 @@ def test_a_missed_reset_is_measured_from_the_estimate():
     assert telemetry.autopilot(0.0).silent == ("vehicle_status",)
     assert "vehicle_attitude" not in telemetry.autopilot(3600.0).silent  # The clock was set.
     assert "vehicle_attitude" in telemetry.autopilot(3600.6).silent
+
+
+def test_the_battery_links_and_switches_are_read_and_go_unknown_when_stale():
+    telemetry = Telemetry(Config())
+    switches = {f"aux{number}": number / 10 for number in range(1, 7)}
+    for kind, fields in {
+        "BatteryStatus": {"connected": True, "remaining": 0.4, "time_remaining_s": -1.0},
+        "FailsafeFlags": {"manual_control_signal_lost": False, "gcs_connection_lost": True},
+        "ManualControlSetpoint": {"valid": True, "sticks_moving": False, **switches},
+    }.items():
+        telemetry.receive(kind, SimpleNamespace(**fields), 0.0)
+    heard = telemetry.autopilot(0.1)
+    assert (heard.battery.charge, math.isnan(heard.battery.flight_left_s)) == (0.4, True)
+    assert heard.links == Links(True, False, tuple(switches.values()))
+    *_, stale = (telemetry.autopilot(now_s) for now_s in np.arange(0.5, 4, 0.5))
+    assert (math.isnan(stale.battery.charge), stale.links) == (True, Links())

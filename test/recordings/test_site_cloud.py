@@ -14,6 +14,11 @@ sites = st.builds(
 )
 
 
+def test_an_empty_list_still_names_a_lost_camera():
+    sent = SiteList(4.0, 3, (), "colour")
+    assert unpack_sites(pack_sites(sent), 4.0) == sent
+
+
 @given(st.lists(sites, min_size=1, max_size=6), st.integers(0, 2**24))
 def test_sites_survive_the_wire(sent, resets):
     received = unpack_sites(pack_sites(SiteList(4.0, resets, tuple(sent))), 4.0)

@@ -9,6 +9,7 @@ from builders import CAMERA, COLOUR_ONLY, DEPTH_ONLY, block, terrain
 
 from slz_landing.core.config import Config
 from slz_landing.core.surfaces import Surface
+from slz_landing.px4.protocol import NavState
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.lockstep import fly
@@ -79,27 +80,54 @@ def test_an_offset_and_turned_camera_lands_as_well():
     assert result["safe"], result
 
 
-def test_with_nowhere_to_land_it_hands_back():
-    config = Config(colour={"enabled": False}, flight={"search_radius_m": 5})
-    result = land(terrain(lambda e, n: 0.5 * np.sin(3 * e)), (30, 30, 12), config, camera=CAMERA)
-    assert (result["outcome"], result["touchdown"]) == ("handed_back", None)
+@pytest.mark.parametrize(("force", "outcome"), [(False, "handed_back"), (True, "forced")])
+def test_with_nowhere_safe_it_takes_the_least_harmful_ground_if_it_may(force, outcome):
+    def hillside(east, north):
+        return 0.25 * north + np.where(east < 32, 0.5 * np.sin(3 * east), 0.0)
+
+    flight = {"search_radius_m": 8, "time_limit_s": 20, "force_landing": force}
+    config = Config(colour={"enabled": False}, flight=flight)
+    result = land(terrain(hillside), (30, 30, 12), config, camera=CAMERA)
+    assert (result["outcome"], result["safe"]) == (outcome, False)
+    assert result["touchdown"][0] > 33 if force else result["touchdown"] is None
+
+
+def test_it_lands_from_far_above_the_depth_cameras_range():
+    assert land(HOUSE, (30, 30, 120), DEPTH_ONLY, camera=CAMERA)["safe"]
 
 
 @pytest.mark.parametrize(
-    ("fault", "outcome"),
+    ("fault", "outcome", "reason"),
     [
-        (Fault.ESTIMATOR_RESET, "landed"),
-        (Fault.RANGE_LOSS, "landed"),
-        (Fault.GPS_DRIFT, "landed"),
-        (Fault.DEPTH_LOSS, "handed_back"),
-        (Fault.GPS_LOSS, "handed_back"),
-        (Fault.PILOT_TAKEOVER, "handed_back"),
+        (Fault.ESTIMATOR_RESET, "landed", "touchdown"),
+        (Fault.RANGE_LOSS, "landed", "touchdown"),
+        (Fault.GPS_DRIFT, "landed", "touchdown"),
+        (Fault.LOW_BATTERY, "landed", "touchdown"),
+        (Fault.INTRUDER, "landed", "touchdown"),
+        (Fault.DEPTH_LOSS, "handed_back", "not fresh"),
+        (Fault.GPS_LOSS, "handed_back", "failsafe"),
+        (Fault.LINK_LOSS, "handed_back", "nothing heard from PX4"),
+        (Fault.PILOT_TAKEOVER, "handed_back", "sticks"),
     ],
 )
-def test_a_fault_ends_in_a_safe_landing_or_a_hand_back(fault, outcome):
+def test_a_fault_ends_in_a_safe_landing_or_a_hand_back(fault, outcome, reason):
     result = land(HOUSE, (30, 30, 11), DEPTH_ONLY, (fault,), camera=CAMERA)
     assert (result["outcome"], result["unsafe_because"]) == (outcome, [])
+    assert reason in result["reason"]
     assert 0 < result["faults"][fault.value] <= result["seconds"]
+
+
+def test_perception_restarts_and_lands_but_a_dead_commander_leaves_px4_in_hold():
+    endings = {}
+    for seed in range(4):
+        start = np.array([30.0, 30.0, 11.0])
+        flight = fly(Trial(HOUSE, DEPTH_ONLY, start, seed, (Fault.NODE_CRASH,), CAMERA))
+        modes = flight.world.autopilot.modes
+        endings[flight.notes["crashed"]] = (flight.outcome, modes.intention, modes.failsafe)
+    assert endings == {
+        "perception": ("landed", NavState.LAND, False),
+        "commander": ("handed_back", NavState.HOLD, False),
+    }
 
 
 @pytest.mark.parametrize("fault", [Fault.CAMERA_LOSS, Fault.CAMERA_FREEZE, Fault.DARK])
@@ -109,6 +137,12 @@ def test_a_useless_colour_camera_stops_the_landing(place, fault):
         "handed_back",
         "the cameras' evidence is not fresh",
     )
+
+
+def test_it_lands_by_colour_when_the_depth_camera_is_lost(place):
+    result = land(place, over(place, Surface.ROOF, 20), faults=(Fault.DEPTH_LOSS,))
+    assert result["faults"]["depth-loss"] < result["seconds"] - 8
+    assert result["safe"], result
 
 
 def test_it_touches_down_on_its_target_while_gps_drifts(place):

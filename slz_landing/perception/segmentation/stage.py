@@ -14,25 +14,24 @@ from slz_landing.perception.segmentation.facts import MIN_SIDE_PX, SIDE_MULTIPLE
 from slz_landing.perception.segmentation.model import Model
 
 _PHOTO_PIXELS = 2048 * 1536
-_FRUGAL_PIXELS, _FRUGAL_M_PER_PX = 384 * 288, 0.18
 
 
 class Segmenter:
-    """Beside a depth camera, colour need only veto. It may then be `frugal` with pixels."""
+    """`enough_m_per_px` gives, for a height, the scale beyond which more pixels are a waste."""
 
     def __init__(
         self,
         config: SegmentationConfig,
         may_build: Callable[[], bool] = lambda: True,
-        frugal: bool = False,
+        enough_m_per_px: Callable[[float], float] = lambda _: 0.0,
     ) -> None:
-        self.model, self._frugal = Model(config, may_build), frugal
+        self.model, self._enough_m_per_px = Model(config, may_build), enough_m_per_px
 
     def __call__(self, frame: Frame) -> SemanticEvidence:
         view, pixels = frame.view, self.model.facts.frame_pixels
-        if self._frugal:
-            area_m2 = view.metres_per_pixel**2 * view.camera.width * view.camera.height
-            pixels = min(max(round(area_m2 / _FRUGAL_M_PER_PX**2), _FRUGAL_PIXELS), pixels)
+        if enough := self._enough_m_per_px(view.height_m):
+            zoom = view.metres_per_pixel / enough
+            pixels = min(round(zoom**2 * view.camera.width * view.camera.height), pixels)
         rgb = self._resampled(frame.pixels, view.metres_per_pixel, pixels)
         meanings = self.model.infer(rgb, "meanings")
         camera = view.camera.resized(meanings.shape[2], meanings.shape[1])
