@@ -7,7 +7,7 @@ from builders import pose
 
 from slz_landing.core.config import Config
 from slz_landing.core.sites import Site, SiteList, Standing
-from slz_landing.core.vehicle import Autopilot, Mode, Origin
+from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Origin
 from slz_landing.landing.commander import TICK_S, Commander
 
 SITE = Site(7, np.array([4.0, 0.0, 0.0]), Standing.CONFIRMED, 0.1, 3.0, 9.0, 6.0, 0.0)
@@ -57,7 +57,7 @@ class Bench:
             )
         orders = self.commander.step(self.autopilot, self.now_s)
         self.sent.append(orders)
-        if orders.setpoint:
+        if orders.setpoint and orders.setpoint is not BRAKE:
             self.position[:2] = orders.setpoint.position_en_m - self.origin.shift_enu_m[:2]
             self.position[2] += orders.setpoint.velocity_enu_mps[2] * TICK_S
         if orders.request and self.obeying:

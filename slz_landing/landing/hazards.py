@@ -44,6 +44,9 @@ class Verdict:
     def part(self, window: tuple[slice, slice]) -> "Verdict":
         return Verdict(self.clearance_m[window], self.person_distance_m[window], self.doubt[window])
 
+    def at(self, cell: Array) -> "Verdict":
+        return self.part(np.s_[cell[1] : cell[1] + 1, cell[0] : cell[0] + 1])
+
 
 def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool) -> Verdict:
     """With `will_look_closer`, ground that is merely likely passes until it has been seen well.

@@ -15,12 +15,7 @@ from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.layers import Layer
 from slz_landing.landing.tracks import Track, Tracks
 
-_PARALLAX = {
-    "named": (-0.3, 0.3),
-    "risen": (0.0, 0.0),
-    "unmasked": (-1.0, math.inf),
-    "stirred": (-1.0, math.inf),
-}
+_ANY_HEIGHT_OR_OUR_SHADOW = (-1.0, math.inf)
 _HIGHEST_M = 25.0
 _AHEAD_S = 6.0
 _CARRIED_ON_S, _REMEMBERED_S = 8.0, 30.0
@@ -37,7 +32,12 @@ class Mover:
 class Movers:
     def __init__(self, ground: GroundMap) -> None:
         self._ground = ground
-        self._tracks = {cue: Tracks(parallax) for cue, parallax in _PARALLAX.items()}
+        self._tracks = {
+            "named": Tracks((-0.3, 0.3)),
+            "risen": Tracks((0.0, 0.0)),
+            "unmasked": Tracks(_ANY_HEIGHT_OR_OUR_SHADOW),
+            "stirred": Tracks(_ANY_HEIGHT_OR_OUR_SHADOW, scatter_m=0.17),
+        }
         self.known: dict[Track, Mover] = {}
 
     def add(self, evidence: DepthEvidence | SemanticEvidence) -> None:

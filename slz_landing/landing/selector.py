@@ -105,16 +105,29 @@ class Selector:
     def _recheck(self, context: Context, listed: SiteList) -> list[Site]:
         """Between rankings, only the chosen site is judged again. Nothing if that is not enough."""
         ranked, ground = self._ranked, self.ground
-        others = [site for site in ranked.sites if site.id != context.site_id]
-        recent = listed.stamp_s - ranked.stamp_s < _WHOLE_MAP_EVERY_S
-        if not (context.site and recent and listed.resets == ranked.resets):
+        since_s = listed.stamp_s - ranked.stamp_s
+        chosen = next((site for site in ranked.sites if site.id == context.site_id), None)
+        if not (chosen and since_s < _WHOLE_MAP_EVERY_S and listed.resets == ranked.resets):
             return []
-        centre_m = context.site.position_enu_m - ground.shift_enu_m
-        window = ground.window(centre_m, self._config.keep_out_m + _NEAR_SITE_M)
+        reach_m = self._config.keep_out_m + _NEAR_SITE_M
+        window = ground.window(chosen.position_enu_m - ground.shift_enu_m, reach_m)
         corner, verdict = self._judge(window, context)
-        if (cell := self._keeper.kept_cell(context.site.id, corner, verdict)) is None:
+        if (cell := self._keeper.kept_cell(chosen.id, corner, verdict)) is None:
             return []
-        return [*others, self._site(context.site.id, cell, corner, verdict, context, listed)]
+        others = [
+            replace(site, age_s=site.age_s + since_s)
+            for site in ranked.sites
+            if site is not chosen
+            and (
+                math.dist(site.position_enu_m, chosen.position_enu_m) > _NEAR_SITE_M
+                or self._still_fits(site, corner, verdict)
+            )
+        ]
+        return [*others, self._site(chosen.id, cell, corner, verdict, context, listed)]
+
+    def _still_fits(self, site: Site, corner: Array, verdict: Verdict) -> bool:
+        cell = self.ground.cell(site.position_enu_m - self.ground.shift_enu_m) - corner
+        return bool(np.isfinite(ranking.risks(verdict.at(cell), self._config)).any())
 
     def _rank(self, context: Context, listed: SiteList) -> list[Site]:
         ground, config = self.ground, self._config
@@ -177,9 +190,8 @@ class Selector:
         context: Context,
         listed: SiteList,
     ) -> Site:
-        own = verdict.part(np.s_[cell[1] : cell[1] + 1, cell[0] : cell[0] + 1])
         centre_m, forced = self.ground.centre_m(cell + corner), context.forced and context.landing
-        return self._inspector.site(site_id, centre_m, own, listed.stamp_s, forced)
+        return self._inspector.site(site_id, centre_m, verdict.at(cell), listed.stamp_s, forced)
 
     def _flight_m(self, site: Site) -> float:
         """A climb counts as the level flight that takes as long as it and the descent after it."""

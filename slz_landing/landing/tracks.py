@@ -10,7 +10,7 @@ from slz_landing.core.arrays import Array
 
 _FIT_S, _LEAST_FIT_S, _LEAST_HITS = 1.7, 0.95, 6
 _GATE_M, _GATE_PER_M_MOVED, _FASTEST_MPS = 0.6, 0.3, 20.0
-_SCATTER_M, _SCATTER_S = 0.08, 0.03
+_SCATTER_S = 0.03
 _MOVING_MPS = 0.6
 _LOST_S = 0.7
 _MOST_SIGHTINGS = 64
@@ -41,11 +41,11 @@ class Tracks:
 
     A fixed point z above that level, seen from a height h, seems to move at z / (h - z) times
     the ground's own flow. `parallax` bounds that factor for what the cue can see. The vehicle's
-    own shadow has a factor of -1.
+    own shadow has a factor of -1. `scatter_m` is how far a true track strays from a line.
     """
 
-    def __init__(self, parallax: tuple[float, float]) -> None:
-        self._parallax = parallax
+    def __init__(self, parallax: tuple[float, float], scatter_m: float = 0.08) -> None:
+        self._parallax, self._scatter_m = parallax, scatter_m
         self._open: list[Track] = []
 
     def see(self, stamp_s: float, points_en_m: Array, camera_m: Array) -> list[Track]:
@@ -94,7 +94,7 @@ class Tracks:
         scatter_m = math.sqrt(((hits[:, 1:3] - np.outer(times_s, rates[1:3])) ** 2).sum(1).mean())
         flow_mps = -rates[3:5] - (mean[1:3] - mean[3:5]) * rates[5] / max(mean[5], 0.5)
         factor = np.clip(rates[1:3] @ flow_mps / (flow_mps @ flow_mps + 1e-6), *self._parallax)
-        steady = scatter_m < _SCATTER_M + _SCATTER_S * track.speed_mps
+        steady = scatter_m < self._scatter_m + _SCATTER_S * track.speed_mps
         long_enough = len(hits) >= _LEAST_HITS and np.ptp(times_s) >= _LEAST_FIT_S
         unexplained = math.hypot(*(rates[1:3] - factor * flow_mps)) > _MOVING_MPS
         track.moving = bool(long_enough and steady and unexplained)

@@ -34,7 +34,8 @@ def stir(hover, motion, at):
 def cross(cue, start, velocity, seconds, chosen=None, hover=None):
     """Something that only one cue can see goes by."""
     hover, motion = hover or Hover(Config() if cue == "risen" else COLOUR_ONLY), MotionEstimator()
-    hover.look(OVERHEAD, frames=8)
+    for step in range(12):
+        hover.look(np.add(OVERHEAD, (math.cos(step), math.sin(step), 0)), frames=1)
     for step in range(round(10 * seconds)):
         at = np.add(start, np.multiply(velocity, step / 10))
         meanings = {"named": lawn_with_person(at), "unmasked": patch(at)}.get(cue, lawn)

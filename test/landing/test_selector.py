@@ -98,6 +98,8 @@ def test_one_camera_confirms_a_site_only_after_parallax_which_shows_what_colour_
         moved = view((29, 31 + 0.7 * (step % 2), 7), stamp_s=0.3 + step / 10)
         if evidence := estimator(Frame(moved, renderer.render(moved).rgb)):
             hover.selector.add(evidence)
+    for step in range(150):
+        hover.look((31 + 1.5 * math.cos(step), 31 + 3 * math.sin(step / 1.7), 7), frames=1)
     confirmed = [s for s in hover.look((29, 31, 7)) if s.standing is Standing.CONFIRMED]
     assert confirmed or looks == 1
     assert all(site.position_enu_m[0] > 29.6 for site in confirmed)
@@ -170,9 +172,8 @@ def test_a_person_takes_the_site_away_and_is_remembered_out_of_view(config):
     hover = Hover(config)
     site = hover.look((30, 30, 10))[0]
     person = site.position_enu_m[:2] + (0, 1.9)
-    assert site.id not in [
-        s.id for s in hover.look((30, 30, 10), meanings=lawn_with_person(person), chosen=site)
-    ]
+    sites = hover.look((30, 30, 10), meanings=lawn_with_person(person), chosen=site)
+    assert all(math.dist(s.position_enu_m[:2], person) > 3 for s in sites)
     later = hover.look((*site.position_enu_m[:2], 1.8), frames=40)
     assert later
     assert all(math.dist(s.position_enu_m[:2], person) > 3 for s in later)
@@ -236,7 +237,10 @@ def test_by_colour_alone_only_a_way_over_open_ground_is_flown_low():
 
 def test_the_map_moves_with_an_estimator_reset():
     hover, jump = Hover(), Origin(1, np.array([8.0, -9.0, 0.5]))
-    site = hover.look((30, 30, 14), YARD)[0]
+    first = hover.look((30, 30, 14), YARD)[0]
+    (site,) = (
+        s for s in hover.look((30, 30, 14), YARD, chosen=first, frames=20) if s.id == first.id
+    )
     (moved,) = (
         s for s in hover.look((30, 30, 14), YARD, chosen=site, origin=jump) if s.id == site.id
     )

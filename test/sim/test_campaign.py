@@ -1,4 +1,3 @@
-
 import numpy as np
 import pytest
 from builders import block, terrain, view

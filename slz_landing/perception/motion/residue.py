@@ -15,7 +15,7 @@ _APART_S = (0.25, 0.7)
 _SIDE_PX = 176
 _WIDEST_TANGENT = 0.8
 _CONTRAST = 0.12
-_SAME_THING_M = 0.7
+_SAME_THING_M = 1.3
 _NEIGHBOURS, _RIM = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 
 
