@@ -15,6 +15,7 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for file in launch/*.py; do $(BIN)/mypy $$file || exit 1; done
 
 setup: .venv/.stack .venv/.messages
 
@@ -29,5 +30,5 @@ setup: .venv/.stack .venv/.messages
 	@touch $@
 
 .venv/.tools: dev/tools.txt .venv/.stack .venv/.messages
-	$(PIP) -r dev/tools.txt -e '.[train,tensorrt,bench]'
+	$(PIP) -r dev/tools.txt -e '.[train,tensorrt,mavlink,bench]'
 	@touch $@

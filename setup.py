@@ -19,21 +19,23 @@ setup(
         (f"share/{NAME}", ["package.xml", "LICENSE"]),
         *(
             (f"share/{NAME}/{folder}", glob(f"{folder}/*.*"))
-            for folder in ("launch", "config", "models")
+            for folder in ("launch", "config", "models", "dev/px4_msgs/msg")
         ),
     ],
     install_requires=(Path(__file__).parent / "requirements.txt").read_text().split(),
     extras_require={
         "train": ["torch>=2.4", "onnx", "safetensors", "huggingface_hub"],
         "tensorrt": ["cuda-bindings", "onnx"],
+        "mavlink": ["pymavlink", "pyserial"],
         "bench": ["scikit-image"],
     },
     entry_points={
         "console_scripts": [
             f"slz = {NAME}.cli.main:main",
-            f"perception = {NAME}.nodes.perception:main",
-            f"commander = {NAME}.nodes.commander:main",
-            f"watchdog = {NAME}.nodes.watchdog:main",
+            *(
+                f"{node} = {NAME}.nodes.{node}:main"
+                for node in ("perception", "commander", "watchdog", "recorder", "shadow")
+            ),
         ]
     },
 )

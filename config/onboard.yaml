@@ -26,3 +26,11 @@
     vehicle:
       footprint_radius_m: 0.5                   # gear and propellers
       gear_height_m: 0.15                       # of the body origin, when landed
+
+    flight:
+      search_radius_m: 80.0                     # the geofence, around where the landing began
+      force_landing: true                       # false: ask for Hold when time runs out
+
+    triggers:                                   # besides the slz/land service; 0 is off
+      switch_aux: 0                             # N of RC_MAP_AUXN
+      battery_below: 0.0

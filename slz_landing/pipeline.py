@@ -1,4 +1,4 @@
-"""The stages wired together in one thread, for lockstep runs. The nodes drive the same objects."""
+"""The stages wired together in one thread, for lockstep runs and replay."""
 
 from collections.abc import Callable
 from functools import partial
@@ -60,9 +60,9 @@ def warm_up(config: Config, stages: dict[str, Stage]) -> None:
 
 
 class Pipeline:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, commander: Commander | None = None) -> None:
         self.telemetry = Telemetry(config)
-        self.commander = Commander(config)
+        self.commander = commander or Commander(config)
         self.refusals: dict[str, str] = {}
         """Why each camera's latest picture was of no use, if it was not."""
         self._config = config

@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
 
     seed, scale = _within(int, 0, 2**32), _within(float, 0.002, 10)
     views, hfov = _within(int, 1, 10_000), _within(float, 5, 150)
+    config = "a parameter file, as for the launch"
     model = "a model to use instead of the shipped one"
 
     add = command("sim", "Fly closed-loop landings in the simulator")
@@ -60,7 +61,35 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--ros", action="store_true", help="run the real nodes over DDS, in real time")
     add("--report", type=Path, metavar="DIR", help="write a picture of each flight here")
-    add("--config", type=Path, metavar="FILE", help="a parameter file, as for the launch")
+    add("--record", type=Path, metavar="BAG", help="write the flight as a new rosbag2 folder")
+    add("--config", type=Path, metavar="FILE", help=config)
+
+    add = command("replay", "Run a recording through the stack, commanding nothing")
+    add("bag", type=Path, metavar="BAG", help="a bag; or photos or a video, beside flight.csv")
+    add("--report", type=Path, metavar="DIR", help="write a picture of the ground map here")
+    add("--config", type=Path, metavar="FILE", help=config)
+    for role in ("colour", "depth", "range", "pose"):
+        add(f"--{role}-topic", metavar="NAME", help="if the bag has several")
+    add(
+        "--px4-msgs",
+        type=Path,
+        metavar="DIR",
+        help="for a bag without definitions (default: v1.16)",
+    )
+    add("--hfov", type=hfov, metavar="DEG", help="of photos or a video")
+
+    add = command("doctor", "Check a vehicle on the bench, and give the fix for each failure")
+    add("--config", type=Path, metavar="FILE", help=config)
+    add(
+        "--mavlink",
+        metavar="ADDRESS",
+        help="to read PX4's parameters: udpin:HOST:PORT or DEVICE,BAUD",
+    )
+    add("--px4-params", type=Path, metavar="FILE", help="or those that QGroundControl saved")
+    add(
+        "--seconds", type=_within(float, 1, 60), default=4.0, metavar="S", help="how long to listen"
+    )
+    add("--dds-profile", type=Path, metavar="FILE", help="as for the launch")
 
     add = command("campaign", "Fly hundreds of seeded landings, and print their table")
     add("grounds", nargs="+", type=Path, metavar="FOLDER", help="scenes, or SDD-labelled photos")
@@ -183,7 +212,14 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-_EXTRAS = {"torch": "train", "onnx": "train", "safetensors": "train", "huggingface_hub": "train"}
+_EXTRAS = {
+    "torch": "train",
+    "onnx": "train",
+    "safetensors": "train",
+    "huggingface_hub": "train",
+    "pymavlink": "mavlink",
+    "serial": "mavlink",
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -194,9 +230,8 @@ def main(argv: list[str] | None = None) -> int:
     words = re.sub("--(start|at)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
-        importlib.import_module(f"slz_landing.cli.{arguments.command.replace('-', '_')}").run(
-            arguments
-        )
+        module = importlib.import_module(f"slz_landing.cli.{arguments.command.replace('-', '_')}")
+        return module.run(arguments) or 0
     except InputError as error:
         return _refuse(str(error))
     except ModuleNotFoundError as error:
@@ -215,7 +250,6 @@ def main(argv: list[str] | None = None) -> int:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 def _refuse(cause: str) -> int:

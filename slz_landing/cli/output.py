@@ -21,7 +21,7 @@ def emit(arguments: Namespace, record: dict[str, Any] | None, words: str | None)
     sys.stdout.flush()
 
 
-def progress_bar(total: int, unit: str) -> "tqdm[Any]":
+def progress_bar(total: int | None, unit: str) -> "tqdm[Any]":
     """It shows on a terminal only."""
     return tqdm(total=total, unit=unit, leave=False, disable=None, dynamic_ncols=True)
 

@@ -30,22 +30,30 @@ _READY_WITHIN_S = 180.0
 class Processes(dict[str, "subprocess.Popen[bytes]"]):
     """The onboard processes, by name. They end with `stack`."""
 
-    def __init__(self, stack: ExitStack, arguments: list[str], log: int | None) -> None:
+    def __init__(
+        self,
+        stack: ExitStack,
+        arguments: list[str],
+        log: int | None,
+        names: tuple[str, ...] = ONBOARD,
+    ) -> None:
         self._stack, self._arguments, self._log = stack, arguments, log
-        for name in ONBOARD:
+        for name in names:
             self.start(name)
 
-    def start(self, name: str) -> None:
-        command = [sys.executable, "-m", f"slz_landing.nodes.{name}", *self._arguments]
+    def start(self, name: str, *words: str) -> None:
+        command = [sys.executable, "-m", f"slz_landing.nodes.{name}", *words, *self._arguments]
         process = subprocess.Popen(command, stdout=self._log, stderr=self._log)
         self[name] = self._stack.enter_context(process)
         self._stack.callback(process.terminate)
 
 
-def fly(trial: Trial, progress: Callable[[Flight], None]) -> Flight:
+def fly(trial: Trial, progress: Callable[[Flight], None], record: Path | None = None) -> Flight:
     # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryFile("w+") as log, rehearsal(trial, log.fileno()) as (node, processes):
+        if record:
+            processes.start("recorder", str(record))
         deadline_s = time.monotonic() + _READY_WITHIN_S
         while node.flight.outcome is None:
             node.advance()

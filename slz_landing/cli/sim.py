@@ -14,6 +14,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import validated
+from slz_landing.recordings.bags.writer import check_unused
 from slz_landing.recordings.config_file import read_config
 from slz_landing.recordings.files import write_picture
 from slz_landing.report.flight_picture import flight_picture
@@ -34,9 +35,13 @@ def run(arguments: Namespace) -> None:
     start_m, faults = _start_m(arguments.start), _faults(arguments.fault)
     given = Referee(load_scene(arguments.scene)) if arguments.scene else None
     config = _config(arguments.config, arguments.sensors, given.scene if given else None)
+    if arguments.record and arguments.runs > 1:
+        raise InputError("--record holds one flight: leave out --runs")
+    if arguments.record:
+        check_unused(arguments.record)
     if arguments.report:
         arguments.report.mkdir(parents=True, exist_ok=True)
-    fly: Callable[[Trial, Callable[[Flight], None]], Flight] = lockstep.fly
+    fly: Callable[[Trial, Callable[[Flight], None], Path | None], Flight] = lockstep.fly
     if arguments.ros:
         from slz_landing.cli.ros_sim import fly
     results = []
@@ -58,7 +63,7 @@ def run(arguments: Namespace) -> None:
                     arguments.height or rng.uniform(*_DEFAULT_HEIGHTS_M),
                 )
             )
-            flight = fly(Trial(referee.scene, config, start, seed, faults), show)
+            flight = fly(Trial(referee.scene, config, start, seed, faults), show, arguments.record)
             results.append(flight.result(referee))
             emit(arguments, results[-1], _in_words(results[-1]))
             if arguments.report:

@@ -1,28 +1,31 @@
 """The simulated world as a ROS node: it stands where PX4 and the camera drivers would."""
 
+import array
 import time
 from typing import Any
 
-import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs import msg as sensor_msgs
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, Range
 from std_srvs.srv import Trigger
 
-from slz_landing.core.arrays import Array
 from slz_landing.landing.states import Phase
+from slz_landing.landing.status import Status
 from slz_landing.nodes import messages, px4_link
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
+from slz_landing.recordings import sensors
 from slz_landing.sim.flight import Flight
-from slz_landing.sim.sensors import RANGE_LIMITS_M
 from slz_landing.sim.stopwatch import Stopwatch
+from slz_landing.sim.wire import sensor_messages
 from slz_landing.sim.world import STEP_S, Readings, Trial, World
 
 _PX4_OUTPUT = QoSProfile(
     depth=1, reliability=ReliabilityPolicy.BEST_EFFORT, durability=DurabilityPolicy.TRANSIENT_LOCAL
 )
+_EVERY_ONE = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 _LATE_S = 0.1
 
 
@@ -38,13 +41,14 @@ class SimNode(Node):
             self, config.px4.namespace, (*FROM_PX4, "VehicleCommandAck"), _PX4_OUTPUT
         )
         px4_link.subscribe(self, config.px4.namespace, TO_PX4, self._on_px4)
-        self._range = self.create_publisher(Range, config.range.topic, messages.STREAM)
-        self._images, self._infos = {}, {}
-        for name, camera in config.cameras.items():
-            self._images[name] = self.create_publisher(Image, camera.topic, messages.LATEST)
-            self._infos[name] = self.create_publisher(
-                CameraInfo, camera.info_topic, messages.LATEST
-            )
+        setpoints = px4_link.type_and_topic(config.px4.namespace, "TrajectorySetpoint")
+        self.create_subscription(*setpoints, self._on_setpoint, _EVERY_ONE)  # type: ignore[arg-type]
+        self._sensors = {
+            config.range.topic: self.create_publisher(Range, config.range.topic, messages.STREAM)
+        }
+        for camera in config.cameras.values():
+            for kind, name in ((Image, camera.topic), (CameraInfo, camera.info_topic)):
+                self._sensors[name] = self.create_publisher(kind, name, messages.LATEST)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, 10)
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.STREAM)
         self._land = self.create_client(Trigger, messages.LAND)
@@ -71,46 +75,29 @@ class SimNode(Node):
 
     def _on_px4(self, kind: str, message: Any) -> None:
         self.world.receive(kind, message)
-        if kind == "TrajectorySetpoint":
-            self.stopwatch.setpoint(time.time(), message.velocity[2] > 0)
+
+    def _on_setpoint(self, message: Any, about: Any) -> None:
+        """By when it was sent, since this thread also draws the pictures and may be late."""
+        self.stopwatch.setpoint(about["source_timestamp"] * 1e-9, message.velocity[2] > 0)
 
     def _on_status(self, message: DiagnosticArray) -> None:
-        status = messages.Status.of(message)
+        status = Status.of(message)
         self.waiting_for = status.waiting_for
         if self.flight.began_s is None and status.phase is not Phase.IDLE:
             self.flight.begin()
         if status.phase is Phase.SURVEY:
-            self.stopwatch.site_dropped(time.time())
+            self.stopwatch.site_dropped(sensors.stamp_s(message))
         self.flight.watch(status.phase, status.reason, status.context)
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         if self.flight.began_s is not None:
-            self.stopwatch.sites(time.time(), messages.seconds(cloud.header.stamp))
+            self.stopwatch.sites(time.time(), sensors.stamp_s(cloud))
 
     def _publish(self, readings: Readings) -> None:
         self._px4.send(readings.px4)
-        if readings.range_m is not None:
-            low_m, high_m = RANGE_LIMITS_M
-            stamp = messages.header(self.world.now_s, "rangefinder")
-            self._range.publish(
-                Range(
-                    header=stamp, min_range=low_m, max_range=high_m, range=float(readings.range_m)
-                )
-            )
-        for name, stamp_s, pixels in readings.pictures:
-            self.stopwatch.exposure(stamp_s)
-            self._publish_picture(name, stamp_s, pixels)
-
-    def _publish_picture(self, name: str, stamp_s: float, pixels: Array) -> None:
-        camera = self.world.trial.camera
-        image = messages.image(pixels, "rgb8" if name == "colour" else "32FC1", stamp_s, name)
-        self._infos[name].publish(
-            CameraInfo(
-                header=image.header,
-                width=camera.width,
-                height=camera.height,
-                k=camera.matrix.ravel().tolist(),
-                p=np.column_stack([camera.matrix, np.zeros(3)]).ravel().tolist(),
-            )
-        )
-        self._images[name].publish(image)
+        for name, kind, stamp_s, fields in sensor_messages(self.world, readings):
+            if kind == "Image":
+                fields["data"] = array.array("B", fields["data"].tobytes())
+                self.stopwatch.exposure(stamp_s)
+            header = messages.header(stamp_s, kind.lower())
+            self._sensors[name].publish(getattr(sensor_msgs, kind)(header=header, **fields))

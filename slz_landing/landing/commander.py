@@ -76,11 +76,11 @@ class Commander:
         self._apply(Event.TRIGGER, why)
         return None
 
-    def cancel(self) -> str | None:
+    def cancel(self, why: str = "cancelled") -> str | None:
         """Stop and ask for Hold, or return why not."""
         if Event.GIVE_UP not in TRANSITIONS[self.phase]:
             return f"nothing to cancel in phase {self.phase.name}"
-        self._apply(Event.GIVE_UP, "cancelled")
+        self._apply(Event.GIVE_UP, why)
         return None
 
     def step(self, autopilot: Autopilot, now_s: float) -> Orders:

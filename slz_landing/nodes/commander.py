@@ -3,48 +3,32 @@
 import threading
 import time
 
-from diagnostic_msgs.msg import DiagnosticArray
-from nav_msgs.msg import Odometry
-from sensor_msgs.msg import PointCloud2
 from std_srvs.srv import Trigger
 
-from slz_landing.landing.commander import TICK_S, Commander
-from slz_landing.landing.states import RESTING, Phase
+from slz_landing.core.vehicle import Orders
+from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
+from slz_landing.nodes.base import run_process, spinner
+from slz_landing.nodes.deciding import DecidingNode
 from slz_landing.px4.offboard import encode
-from slz_landing.px4.protocol import FROM_PX4, ORDERS_TO_PX4
-from slz_landing.recordings.site_cloud import unpack_sites
+from slz_landing.px4.protocol import ORDERS_TO_PX4
 
 _LAST_WORD_S = 4.0
 
 
-class CommanderNode(ConfiguredNode):
+class CommanderNode(DecidingNode):
     def __init__(self) -> None:
         super().__init__("landing_commander")
-        self.commander = Commander(self.config)
-        self._telemetry = px4_link.listen(self, FROM_PX4)
         self._px4 = px4_link.Sender(self, self.config.px4.namespace, ORDERS_TO_PX4)
-        self._status = self.create_publisher(DiagnosticArray, messages.STATUS, 10)
-        self._logged = ""
-        self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
-        self.create_subscription(Odometry, messages.DRIFT, self._on_drift, messages.LATEST)
         self.create_service(Trigger, messages.LAND, self._on_land)
         self.create_service(Trigger, messages.CANCEL, self._on_cancel)
-        self.every(TICK_S, self._tick)
 
-    def _on_sites(self, cloud: PointCloud2) -> None:
-        listed = unpack_sites(cloud.data, messages.seconds(cloud.header.stamp))
-        self.commander.receive(listed)
-        if (chosen := self.commander.site) and all(s.id != chosen.id for s in listed.sites):
-            self._tick()  # Someone may be on the site: that cannot wait for the timer.
-
-    def _on_drift(self, message: Odometry) -> None:
-        self.commander.receive_drift(messages.drift_of(message))
+    def obey(self, orders: Orders) -> None:
+        self._px4.send(encode(orders, self.config.px4.system_id))
 
     def _on_land(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         now_s = self.now_s()
-        refusal = self.commander.trigger(self._telemetry.autopilot(now_s), now_s)
+        refusal = self.commander.trigger(self.telemetry.autopilot(now_s), now_s)
         response.success, response.message = refusal is None, refusal or "landing"
         return response
 
@@ -52,28 +36,6 @@ class CommanderNode(ConfiguredNode):
         refusal = self.commander.cancel()
         response.success, response.message = refusal is None, refusal or "cancelled"
         return response
-
-    def _tick(self) -> None:
-        now_s, commander = self.now_s(), self.commander
-        autopilot = self._telemetry.autopilot(now_s)
-        self._px4.send(encode(commander.step(autopilot, now_s), self.config.px4.system_id))
-        waiting_for = (commander.phase in RESTING and commander.objection(autopilot, now_s)) or ""
-        self._status.publish(
-            messages.Status(
-                commander.phase,
-                commander.reason,
-                waiting_for,
-                commander.context,
-                commander.lost_camera,
-            ).message(now_s)
-        )
-        line = f"{commander.phase.name}: {commander.reason}" + (
-            f"; not ready: {waiting_for}" if waiting_for else ""
-        )
-        line += f"; without the {commander.lost_camera} camera" * bool(commander.lost_camera)
-        if line != self._logged:
-            self._logged = line
-            self.get_logger().info(line)
 
 
 def _run(stop: threading.Event) -> None:

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image, PointCloud2
+from sensor_msgs import msg as sensor_msgs
+from sensor_msgs.msg import CameraInfo
 
-from slz_landing.core.arrays import Array
-from slz_landing.core.camera import Lens
 from slz_landing.core.config import CameraConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
@@ -21,8 +20,8 @@ from slz_landing.perception.ingest import Ingest
 from slz_landing.perception.pacing import Pacer
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
-from slz_landing.recordings.clouds import decode_cloud
-from slz_landing.recordings.images import decode_colour, decode_depth, decode_lens
+from slz_landing.recordings import sensors
+from slz_landing.recordings.pictures import decode_picture, message_type
 
 _SILENT_S = 1.0
 _WORKING = "working"
@@ -33,16 +32,14 @@ class Feed:
 
     def __init__(self, node: ConfiguredNode, name: str, telemetry: Telemetry) -> None:
         self._config: CameraConfig = getattr(node.config, name)
-        self._node, self._decode = node, decode_depth if name == "depth" else decode_colour
+        self._node = node
         self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
         self._pacer = Pacer(node.config)
         self._mailbox: Mailbox[Any] = Mailbox()
         self._readers: list[Mailbox[Frame]] = []
         self._info: CameraInfo | None = None
         self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
-        self._is_cloud = name == "depth" and node.config.depth.cloud_axis != "none"
-        compressed = self._config.topic.endswith(("/compressed", "/compressedDepth"))
-        kind = PointCloud2 if self._is_cloud else CompressedImage if compressed else Image
+        kind = getattr(sensor_msgs, message_type(self._config))
         node.create_subscription(kind, self._config.topic, self._on_image, messages.LATEST)
         node.create_subscription(
             CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
@@ -61,21 +58,15 @@ class Feed:
     def work(self, context: Callable[[], Context]) -> None:
         with self.noting_refusals():
             for message in self._mailbox.take():
-                stamp_s = messages.seconds(message.header.stamp)
+                stamp_s = sensors.stamp_s(message)
                 if not self._pacer.wants(stamp_s):
                     continue
-                frame = self._ingest.frame(stamp_s, *self._picture(message), context())
+                picture = decode_picture(message, self._info, self._config)
+                frame = self._ingest.frame(stamp_s, *picture, context())
                 self._pacer.note(frame)
                 self._verdict = _WORKING
                 for reader in self._readers:
                     reader.put("frame", frame)
-
-    def _picture(self, message: Any) -> tuple[Array, Lens]:
-        if self._is_cloud:
-            return decode_cloud(message, self._node.config.depth)
-        if self._info is None:
-            raise InputError(f"no CameraInfo on {self._config.info_topic}")
-        return self._decode(message), decode_lens(self._info, self._config.rectified)
 
     @contextmanager
     def noting_refusals(self) -> Iterator[None]:

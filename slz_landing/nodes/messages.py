@@ -4,7 +4,6 @@ rclpy serialises a NumPy scalar or an int in a float field as garbage, hence eac
 """
 
 import array
-from dataclasses import dataclass
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -16,12 +15,13 @@ from std_msgs.msg import Header
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.evidence import Motion
-from slz_landing.core.sites import Chosen, Context, Drift, SiteList
-from slz_landing.landing.states import RESTING, Phase
+from slz_landing.core.sites import Drift, SiteList
+from slz_landing.landing.status import Status
+from slz_landing.recordings import sensors
 from slz_landing.recordings.site_cloud import POINT, pack_sites
 
 SITES, STATUS, LAND, CANCEL = "slz/sites", "slz/status", "slz/land", "slz/cancel"
-DRIFT = "slz/drift"
+DRIFT, RECORDED_STATUS = "slz/drift", "recorded/status"
 WORLD_FRAME, GROUND_FRAME = "odom", "slz_ground"
 _UNKNOWN_VARIANCE = 1e6
 
@@ -30,13 +30,8 @@ LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 STREAM = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
-def seconds(stamp: Time) -> float:
-    return float(stamp.sec + stamp.nanosec * 1e-9)
-
-
 def header(stamp_s: float, frame: str = WORLD_FRAME) -> Header:
-    sec, nanosec = divmod(round(stamp_s * 1e9), 10**9)
-    return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame)
+    return Header(stamp=Time(**sensors.stamp_fields(stamp_s)), frame_id=frame)
 
 
 def image(pixels: Array, encoding: str, stamp_s: float, frame: str) -> Image:
@@ -93,7 +88,7 @@ def drift_message(drift: Drift) -> Odometry:
 def drift_of(message: Odometry) -> Drift:
     offset, rate = message.pose.pose.position, message.twist.twist.linear
     return Drift(
-        seconds(message.header.stamp), np.array([offset.x, offset.y]), np.array([rate.x, rate.y])
+        sensors.stamp_s(message), np.array([offset.x, offset.y]), np.array([rate.x, rate.y])
     )
 
 
@@ -114,48 +109,6 @@ def diagnostic(name: str, good: bool, message: str, **values: object) -> Diagnos
     )
 
 
-@dataclass(frozen=True)
-class Status:
-    """What the commander says of itself."""
-
-    phase: Phase
-    reason: str
-    waiting_for: str
-    """At rest, what a trigger would be refused for."""
-    context: Context
-    lost_camera: str = ""
-
-    def message(self, now_s: float) -> DiagnosticArray:
-        context = self.context
-        values: dict[str, object] = {
-            "phase": self.phase.name,
-            "waiting_for": self.waiting_for,
-            "forced": context.forced,
-            "lost_camera": self.lost_camera,
-        }
-        places_m = {"fence_centre_enu_m": context.fence_centre_enu_m}
-        if site := context.site:
-            values["site_id"] = site.id
-            places_m |= {"site_enu_m": site.position_enu_m, "drift_en_m": site.drift_en_m}
-        for name, numbers in places_m.items():
-            if numbers is not None:
-                values[name] = " ".join(f"{x:.3f}" for x in numbers)
-        good = not (self.waiting_for or context.forced or self.lost_camera)
-        status = diagnostic("commander", good, self.reason, **values)
-        return DiagnosticArray(header=header(now_s), status=[status])
-
-    @classmethod
-    def of(cls, message: DiagnosticArray) -> "Status":
-        status = message.status[0]
-        values = {pair.key: pair.value for pair in status.values}
-        places_m = {k: np.array(v.split(), float) for k, v in values.items() if k.endswith("_m")}
-        phase, site = Phase[values["phase"]], None
-        if "site_id" in values:
-            site = Chosen(int(values["site_id"]), places_m["site_enu_m"], places_m["drift_en_m"])
-        context = Context(
-            phase not in RESTING,
-            site,
-            values["forced"] == "True",
-            places_m.get("fence_centre_enu_m"),
-        )
-        return cls(phase, status.message, values["waiting_for"], context, values["lost_camera"])
+def status_message(status: Status, now_s: float) -> DiagnosticArray:
+    entry = diagnostic("commander", status.is_good, status.reason, **status.values)
+    return DiagnosticArray(header=header(now_s), status=[entry])

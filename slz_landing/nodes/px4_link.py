@@ -1,6 +1,5 @@
 """PX4's topics, through whichever px4_msgs is installed."""
 
-import math
 import time
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -13,14 +12,15 @@ from rclpy.qos import QoSProfile
 from sensor_msgs.msg import Range
 
 from slz_landing.nodes.base import ConfiguredNode
-from slz_landing.nodes.messages import STREAM, seconds
+from slz_landing.nodes.messages import STREAM
 from slz_landing.px4.protocol import ARMED, POSE_FROM_PX4, Message, topic
 from slz_landing.px4.telemetry import Telemetry
+from slz_landing.recordings.sensors import decode_range, stamp_s
 
 _ANSWER_S = 4.0
 
 
-def _type_and_topic(namespace: str, kind: str) -> tuple[Any, str]:
+def type_and_topic(namespace: str, kind: str) -> tuple[Any, str]:
     message_type = getattr(px4_msgs, kind)
     return message_type, topic(namespace, kind, getattr(message_type, "MESSAGE_VERSION", 0))
 
@@ -29,13 +29,13 @@ def subscribe(
     node: Node, namespace: str, kinds: Iterable[str], receive: Callable[[str, Any], None]
 ) -> None:
     for kind in kinds:
-        node.create_subscription(*_type_and_topic(namespace, kind), partial(receive, kind), STREAM)
+        node.create_subscription(*type_and_topic(namespace, kind), partial(receive, kind), STREAM)
 
 
 def is_armed(node: ConfiguredNode) -> bool:
     """Waits for PX4's word, on a node that nothing spins yet. Silence means that it is not."""
     heard: list[Any] = []
-    kind, name = _type_and_topic(node.config.px4.namespace, "VehicleStatus")
+    kind, name = type_and_topic(node.config.px4.namespace, "VehicleStatus")
     subscription = node.create_subscription(kind, name, heard.append, STREAM)
     deadline_s = time.monotonic() + _ANSWER_S
     while not heard and time.monotonic() < deadline_s:
@@ -49,7 +49,7 @@ class Sender:
         self, node: Node, namespace: str, kinds: Iterable[str], qos: QoSProfile = STREAM
     ) -> None:
         self._publishers = {
-            kind: node.create_publisher(*_type_and_topic(namespace, kind), qos) for kind in kinds
+            kind: node.create_publisher(*type_and_topic(namespace, kind), qos) for kind in kinds
         }
 
     def send(self, messages: Iterable[Message]) -> None:
@@ -65,10 +65,7 @@ def listen(node: ConfiguredNode, kinds: Collection[str]) -> Telemetry:
     telemetry = Telemetry(node.config)
 
     def on_range(message: Range) -> None:
-        measured = message.min_range <= message.range < message.max_range
-        telemetry.receive_range(
-            seconds(message.header.stamp), message.range if measured else math.nan
-        )
+        telemetry.receive_range(stamp_s(message), decode_range(message))
 
     subscribe(
         node,

@@ -11,6 +11,7 @@ from slz_landing.core.evidence import Evidence
 from slz_landing.core.sites import Context
 from slz_landing.landing.layers import CELL_M, seen_cells
 from slz_landing.landing.selector import Selector
+from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
@@ -35,7 +36,7 @@ class SelectorNode(ConfiguredNode):
                 self._map.publish(self._grid(sites.stamp_s))
 
     def _on_status(self, message: DiagnosticArray) -> None:
-        self.landing_context = messages.Status.of(message).context
+        self.landing_context = Status.of(message).context
 
     def _grid(self, stamp_s: float) -> OccupancyGrid:
         ground = self._selector.ground

@@ -4,6 +4,7 @@ import threading
 
 from diagnostic_msgs.msg import DiagnosticArray
 
+from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S, Watchdog
 from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
@@ -19,7 +20,7 @@ class WatchdogNode(ConfiguredNode):
         self.every(TICK_S, self._tick)
 
     def _on_status(self, message: DiagnosticArray) -> None:
-        self._watchdog.hear(messages.Status.of(message).phase)
+        self._watchdog.hear(Status.of(message).phase)
 
     def _tick(self) -> None:
         if mode := self._watchdog.step(self._telemetry.autopilot(self.now_s())):

@@ -10,7 +10,7 @@ from slz_landing.core.history import Altimeter, PoseHistory
 from slz_landing.core.vehicle import Autopilot, Battery, Links, Mode, Origin, Pose
 from slz_landing.px4.clock import StampMapper
 from slz_landing.px4.frames import swap_ned_enu, world_from_body
-from slz_landing.px4.protocol import ARMED, NavState, topic_stem
+from slz_landing.px4.protocol import ARMED, POSE_FROM_PX4, NavState, topic_stem
 
 _SILENT_AFTER_S = {"VehicleStatus": 2.0, "VehicleLocalPosition": 0.5, "VehicleAttitude": 0.5}
 _STICKS_LIFE_S = 0.5
@@ -50,6 +50,12 @@ class Telemetry:
             self._mode_changes += last is not None and last.nav_state != message.nav_state
         elif kind == "ManualControlSetpoint" and message.valid and message.sticks_moving:
             self._sticks_moved_s = now_s
+
+    def receive_pose(self, pose: Pose, now_s: float) -> None:
+        """In place of PX4's own, from a recording that lacks it."""
+        self._arrivals_s |= dict.fromkeys(POSE_FROM_PX4, now_s)
+        self.poses.add(pose)
+        self._pose = pose
 
     def receive_range(self, stamp_s: float, range_m: float) -> None:
         """`range_m` is NaN when the sensor has no reading."""

@@ -1,18 +1,23 @@
-"""A folder of frames with a `flight.csv` of their times, heights and attitudes."""
+"""A folder of frames, or of one video, with a `flight.csv` of times, heights and attitudes."""
 
 import math
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Pinhole, View
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
 from slz_landing.core.frames import body_from_camera, rotation
-from slz_landing.recordings.files import read_rgb
+from slz_landing.recordings.files import PICTURE_ENDINGS, read_rgb
 from slz_landing.recordings.tables import read_table
+
+_TABLE = "flight.csv"
+_VIDEO_ENDINGS = {".mp4", ".mov", ".avi", ".mkv"}
 
 
 class Row(BaseModel):
@@ -20,28 +25,46 @@ class Row(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    file: str
+    file: str = ""
     time_s: float
     height_m: float = Field(ge=0, le=2000)
-    roll_deg: float = Field(ge=-60, le=60)
-    pitch_deg: float = Field(ge=-60, le=60)
-    yaw_deg: float
+    roll_deg: float = Field(default=0.0, ge=-60, le=60)
+    pitch_deg: float = Field(default=0.0, ge=-60, le=60)
+    yaw_deg: float = 0.0
+
+
+def is_footage(path: Path) -> bool:
+    """Whether it is a video, or a folder of pictures, and so no bag."""
+    files = path.glob("*") if path.is_dir() else [path]
+    return not (path / "metadata.yaml").exists() and any(
+        file.suffix.lower() in _VIDEO_ENDINGS | PICTURE_ENDINGS for file in files
+    )
 
 
 class FlightLog:
-    def __init__(self, folder: Path) -> None:
-        self._folder, path = folder, folder / "flight.csv"
-        self.rows = read_table(path, Row)
+    """Without a `file` column, `time_s` counts from the start of the video beside the table."""
+
+    def __init__(self, source: Path, needs_attitude: bool = True) -> None:
+        self._folder = source.parent if source.is_file() else source
+        path = self._folder / _TABLE
+        self.rows = read_table(path, Row, set(Row.model_fields) if needs_attitude else None)
         for earlier, row in zip(self.rows, self.rows[1:], strict=False):
             if row.time_s <= earlier.time_s:
-                raise InputError(f"{path}: time_s does not increase at {row.file}")
-        for row in (row for row in self.rows if not (folder / row.file).is_file()):
-            raise InputError(f"{folder / row.file}: named in {path.name}, but missing")
+                raise InputError(f"{path}: time_s does not increase at {row.file or row.time_s}")
+        files = [source] if source.is_file() else sorted(source.glob("[!.]*"))
+        self._videos = [file for file in files if file.suffix.lower() in _VIDEO_ENDINGS]
+        if any(row.file for row in self.rows):
+            for row in (row for row in self.rows if not (self._folder / row.file).is_file()):
+                raise InputError(f"{self._folder / row.file}: named in {path.name}, but missing")
+        elif len(self._videos) != 1:
+            raise InputError(f"{path}: needs a file column, or one video beside it")
 
     def frames(self, hfov_deg: float) -> Iterator[Frame]:
         """Each stands over the origin, since the log does not say where it was."""
-        for row in self.rows:
-            rgb = read_rgb(self._folder / row.file)
+        photos = (read_rgb(self._folder / row.file) for row in self.rows)
+        for row, rgb in zip(
+            self.rows, photos if self.rows[0].file else self._stills(), strict=False
+        ):
             angles = map(math.radians, (row.roll_deg, -row.pitch_deg, 90 - row.yaw_deg))
             view = View(
                 row.time_s,
@@ -51,3 +74,15 @@ class FlightLog:
                 row.height_m,
             )
             yield Frame(view, rgb)
+
+    def _stills(self) -> Iterator[Array]:
+        """The video's first frame at or after each row's time, for as long as the video lasts."""
+        video, shown_s = cv2.VideoCapture(str(self._videos[0])), -math.inf
+        for row in self.rows:
+            while shown_s < row.time_s - 1e-3:
+                if not video.grab():
+                    if row is self.rows[0]:
+                        raise InputError(f"{self._videos[0]}: has no frame at {row.time_s:g} s")
+                    return
+                shown_s = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            yield cv2.cvtColor(video.retrieve()[1], cv2.COLOR_BGR2RGB)

@@ -72,24 +72,24 @@ def depth_in_metres(depth: Array) -> Array:
 
 def decode_lens(info: Any, rectified: bool) -> Lens:
     """The calibration in a CameraInfo, for the raw or the rectified image."""
-    matrix = np.reshape(info.p, (3, 4)) if rectified else np.reshape(info.k, (3, 3))
+    # ROS 1 spells these in capitals.
+    d, k, p = (getattr(info, name if hasattr(info, "k") else name.upper()) for name in "dkp")
+    matrix = np.reshape(p, (3, 4)) if rectified else np.reshape(k, (3, 3))
     fx, fy, cx, cy = map(float, (matrix[0, 0], matrix[1, 1], matrix[0, 2], matrix[1, 2]))
-    if not (
-        min(fx, fy, info.width, info.height) > 0 and math.isfinite(fx + fy + cx + cy + sum(info.d))
-    ):
+    if not (min(fx, fy, info.width, info.height) > 0 and math.isfinite(fx + fy + cx + cy + sum(d))):
         raise InputError("CameraInfo holds no calibration: calibrate the camera")
     roi = info.roi
     size = (roi.width or info.width, roi.height or info.height)
     camera = Pinhole(*size, fx, fy, cx - roi.x_offset, cy - roi.y_offset)
     fisheye = info.distortion_model == "equidistant"
-    if rectified or not (fisheye or any(info.d)):
+    if rectified or not (fisheye or any(d)):
         return Lens(camera)
-    if len(info.d) not in _COEFFICIENTS.get(info.distortion_model, ()):
+    if len(d) not in _COEFFICIENTS.get(info.distortion_model, ()):
         raise InputError(
-            f"distortion model '{info.distortion_model}' with {len(info.d)} coefficients "
+            f"distortion model '{info.distortion_model}' with {len(d)} coefficients "
             "is not supported"
         )
-    return Lens(camera, tuple(map(float, info.d)), fisheye)
+    return Lens(camera, tuple(map(float, d)), fisheye)
 
 
 def _pixels(image: Any, element: str, channels: int) -> Array:

@@ -8,23 +8,29 @@ from slz_landing.core.errors import InputError
 from slz_landing.core.validation import Record, validated
 
 
-def read_table(path: Path, row_type: type[Record]) -> list[Record]:
-    """The rows under the first line that names `row_type`'s fields, in any case and order."""
+def read_table(path: Path, row_type: type[Record], needed: set[str] | None = None) -> list[Record]:
+    """The rows under the first line that names the `needed` fields, in any case and order.
+
+    By default they are those of `row_type` that have no default.
+    """
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeError as error:
         raise InputError(f"{path}: is not UTF-8 text") from error
     fields = row_type.model_fields
+    needed = needed or {name for name, field in fields.items() if field.is_required()}
     lines = ((n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;"))
     for _, line in lines:
         delimiter = max(",;\t", key=line.count)
         names = [
             "_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in _cells(path, line, delimiter)
         ]
-        if set(fields) <= set(names):
+        if needed <= set(names):
             break
     else:
-        raise InputError(f"{path}: needs a header with {', '.join(fields)}")
+        raise InputError(
+            f"{path}: needs a header with {', '.join(n for n in fields if n in needed)}"
+        )
     for name in (name for name in fields if names.count(name) > 1):
         raise InputError(f"{path}: has two columns named {name}")
     # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
@@ -39,6 +45,8 @@ def read_table(path: Path, row_type: type[Record]) -> list[Record]:
             for name, cell in zip(names, cells, strict=False)
             if name in fields
         }
+        for name in (name for name in fields if name in names and name not in row):
+            raise InputError(f"{path}, line {number}: has no {name}")
         records.append(validated(row_type, row, f"{path}, line {number}"))
     if not records:
         raise InputError(f"{path}: has no rows under its header")

@@ -1,17 +1,21 @@
 """A landing with the stack and the world in one thread: repeatable, and as fast as it can go."""
 
 from collections.abc import Callable
+from contextlib import closing, nullcontext
+from pathlib import Path
 
 from slz_landing.core.camera import Lens
 from slz_landing.core.errors import InputError
 from slz_landing.landing.commander import TICK_S
 from slz_landing.landing.states import Phase
+from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S as WATCHDOG_TICK_S
 from slz_landing.landing.watchdog import Watchdog
 from slz_landing.pipeline import Pipeline
 from slz_landing.px4.offboard import mode_request
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
+from slz_landing.sim.recording import Recording
 from slz_landing.sim.world import STEP_S, Trial, World
 
 _READY_WITHIN_S = 5.0
@@ -19,14 +23,23 @@ _RESTART_S = 6.0
 
 
 def fly(
-    trial: Trial, progress: Callable[[Flight], None] = lambda _: None, stack: Pipeline | None = None
+    trial: Trial,
+    progress: Callable[[Flight], None] = lambda _: None,
+    record: Path | None = None,
+    stack: Pipeline | None = None,
 ) -> Flight:
-    world, stack = World(trial), stack or Pipeline(trial.config)
+    with closing(Recording(record)) if record else nullcontext() as bag:
+        return _fly(World(trial), stack or Pipeline(trial.config), progress, bag)
+
+
+def _fly(
+    world: World, stack: Pipeline, progress: Callable[[Flight], None], bag: Recording | None
+) -> Flight:
     flight, watchdog, restarted = Flight(world), Watchdog(), False
     while flight.outcome is None:
         crashed = world.mishaps.crashing if Fault.NODE_CRASH in world.mishaps.struck_s else None
         perceiving = crashed != "perception" or restarted
-        _sense(world, stack, perceiving)
+        _sense(world, stack, perceiving, bag)
         if flight.began_s is None:
             _try_to_begin(flight, stack)
         if perceiving:
@@ -37,26 +50,36 @@ def fly(
         if crashed:
             flight.notes["crashed"] = crashed
         if crashed != "commander":
-            for message in stack.command(world.now_s):
-                world.receive(*message)
+            _command(world, stack, bag)
             watchdog.hear(stack.commander.phase)
             flight.watch(stack.commander.phase, stack.commander.reason, stack.commander.context)
         elif round(world.now_s / TICK_S) % round(WATCHDOG_TICK_S / TICK_S) == 0 and (
             mode := watchdog.step(stack.telemetry.autopilot(world.now_s))
         ):
-            world.receive(*mode_request(mode, trial.config.px4.system_id))
+            world.receive(*mode_request(mode, world.trial.config.px4.system_id))
         progress(flight)
     return flight
 
 
-def _sense(world: World, stack: Pipeline, perceiving: bool) -> None:
+def _sense(world: World, stack: Pipeline, perceiving: bool, bag: Recording | None) -> None:
     """One tick of the world. A picture that nothing would look at is not drawn."""
     for _ in range(round(TICK_S / STEP_S)):
         wanted = perceiving and stack.wants_picture(world.now_s + STEP_S)
         readings = world.step(expose=wanted and world.contact is None)
+        if bag:
+            bag.add_readings(world, readings)
         readings.feed(stack.telemetry, world.now_s)
         for camera, stamp_s, pixels in readings.pictures:
             stack.receive_picture(camera, stamp_s, pixels, Lens(world.trial.camera))
+
+
+def _command(world: World, stack: Pipeline, bag: Recording | None) -> None:
+    orders = stack.command(world.now_s)
+    for message in orders:
+        world.receive(*message)
+    if bag:
+        bag.add_px4(world, orders)
+        bag.add_status(world, Status.of_commander(stack.commander, None))
 
 
 def _try_to_begin(flight: Flight, stack: Pipeline) -> None:

@@ -1,4 +1,4 @@
-"""Times the real nodes from outside, by when their messages arrive."""
+"""Times the real nodes from outside, by their messages."""
 
 import math
 

@@ -131,3 +131,9 @@ def test_a_foreign_file_is_refused(taught, tmp_path, change, cause):
     np.savez(tmp_path / "odd.npz", **{**np.load(taught[1]), **change})
     with pytest.raises(InputError, match=cause):
         RoughnessModel.load(tmp_path / "odd.npz")
+
+
+def test_a_model_path_that_cannot_be_written_stops_the_start(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot be written"):
+        RoughnessEstimator(RoughnessConfig(model=str(tmp_path / "file/textons.npz")))

@@ -1,21 +1,24 @@
 import json
 import math
+import re
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from builders import ROOT, read_trace
+from builders import ROOT, read_trace, view
 from hypothesis import given
 from hypothesis import strategies as st
 
 from slz_landing.core.config import Config
+from slz_landing.core.evidence import Motion
 from slz_landing.core.frames import rotation
-from slz_landing.core.vehicle import Links, Mode, Orders, Setpoint
+from slz_landing.core.vehicle import BRAKE, Links, Mode, Orders, Setpoint
 from slz_landing.px4.clock import StampMapper
 from slz_landing.px4.frames import quaternion, world_from_body
 from slz_landing.px4.offboard import encode
-from slz_landing.px4.protocol import FROM_PX4, TO_PX4, topic
+from slz_landing.px4.protocol import ARMED, DISARMED, FROM_PX4, TO_PX4, Command, NavState, topic
 from slz_landing.px4.telemetry import Telemetry
+from slz_landing.px4.vision import external_vision
 
 HALF = math.sqrt(0.5)
 NOSE, LEFT = (1, 0, 0), (0, 1, 0)
@@ -75,6 +78,49 @@ def test_our_message_files_and_topics_are_those_of_px4(shared):
             assert topic("", kind, real["MESSAGE_VERSION"] or 0) in [
                 t["name"] for t in real["topics"]
             ]
+
+
+@pytest.mark.parametrize("release", ["v1.15", "v1.16", "v1.17", "v1.18"])
+def test_every_field_and_constant_that_we_use_is_in_each_release(shared, release):
+    real = json.loads((shared / "px4/wire.json").read_text())[release]["messages"]
+    ours = json.loads((shared / "px4/wire.json").read_text())["v1.16"]["messages"]
+
+    def layout(messages, kind):
+        return dict(messages[kind]["fields"])
+
+    class Spy:
+        """Answers every read with something valid, once it has found the field."""
+
+        def __init__(self, kind, count):
+            self.kind, self.count = kind, count
+
+        def __getattr__(self, name):
+            form = layout(real, self.kind)[name]
+            assert form == layout(ours, self.kind)[name]
+            size = re.search(r"\[(\d+)", form)
+            return [1.0] * int(size[1]) if size else self.count if "counter" in name else 1.0
+
+    telemetry = Telemetry(Config())
+    for count in (1, 2):
+        for kind in FROM_PX4:
+            telemetry.receive(kind, Spy(kind, count), 0.0)
+    assert telemetry.autopilot(0.0).pose.origin.resets
+    motion = Motion(view((0, 0, 9)), np.zeros(2), 0.1, 0, True, np.zeros(3), 0.1)
+    sent = encode(Orders(True, BRAKE, Mode.HOLD), 1) + external_vision(motion)
+    assert {kind for kind, _ in sent} == set(TO_PX4)
+    for kind, fields in sent:
+        assert all(layout(real, kind)[name] == layout(ours, kind)[name] for name in vars(fields))
+    status, command = (real[kind]["constants"] for kind in ("VehicleStatus", "VehicleCommand"))
+    modes = ("ALTCTL", "POSCTL", "AUTO_LOITER", "OFFBOARD", "AUTO_LAND")
+    assert [status[f"NAVIGATION_STATE_{mode}"] for mode in modes] == list(NavState)
+    assert (status["ARMING_STATE_ARMED"], status["ARMING_STATE_DISARMED"]) == (ARMED, DISARMED)
+    commands = ("NAV_LAND", "DO_SET_MODE", "COMPONENT_ARM_DISARM")
+    assert [command[f"VEHICLE_CMD_{name}"] for name in commands] == list(Command)
+    frames, vision = real["VehicleOdometry"]["constants"], sent[-1][1]
+    assert (frames["POSE_FRAME_NED"], frames["VELOCITY_FRAME_NED"]) == (
+        vision.pose_frame,
+        vision.velocity_frame,
+    )
 
 
 def test_stamps_from_any_clock_lose_their_jitter_and_a_stray_one_is_ignored():

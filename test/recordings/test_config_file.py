@@ -67,3 +67,10 @@ def test_the_reference_page_describes_every_parameter():
         assert re.search(
             rf"`{name}` \| `{re.escape(repr(value))}` \|.*{re.escape(field.description)}", page
         ), name
+
+
+def test_the_ready_configurations_are_valid():
+    cameras = {
+        path.stem: len(read_config(path).cameras) for path in (ROOT / "config").glob("*.yaml")
+    }
+    assert cameras == {"onboard": 2, "realsense": 2, "oak_d": 2, "camera_rangefinder": 1}

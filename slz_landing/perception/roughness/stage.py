@@ -13,6 +13,7 @@ from slz_landing.core.camera import View
 from slz_landing.core.config import RoughnessConfig
 from slz_landing.core.evidence import Frame, Parallax, Roughness, RoughnessEvidence
 from slz_landing.core.grid import Grid
+from slz_landing.core.saving import check_writable
 from slz_landing.perception.plan_view import Plans, Shot, beneath_m, seen_cells, steady
 from slz_landing.perception.roughness.model import RoughnessModel
 from slz_landing.perception.roughness.parallax import measure_parallax
@@ -33,6 +34,8 @@ class RoughnessEstimator:
         self._config, self._path = config, Path(config.model).expanduser()
         stored = config.model and self._path.exists()
         self.model = RoughnessModel.load(self._path) if stored else RoughnessModel()
+        if config.model:
+            check_writable(self._path)
         self._earlier: Shot | None = None
         self._predicted_s, self._was_landing = -math.inf, False
         self._rng = np.random.default_rng(0)

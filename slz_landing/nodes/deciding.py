@@ -1,0 +1,48 @@
+"""What the commander node and its shadow share: hearing PX4 and the sites, and the status."""
+
+from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import PointCloud2
+
+from slz_landing.core.vehicle import Orders
+from slz_landing.landing.commander import TICK_S, Commander
+from slz_landing.landing.status import Status
+from slz_landing.nodes import messages, px4_link
+from slz_landing.nodes.base import ConfiguredNode
+from slz_landing.px4.protocol import FROM_PX4
+from slz_landing.recordings.sensors import stamp_s
+from slz_landing.recordings.site_cloud import unpack_sites
+
+
+class DecidingNode(ConfiguredNode):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.commander = Commander(self.config)
+        self.telemetry = px4_link.listen(self, FROM_PX4)
+        self._status = self.create_publisher(DiagnosticArray, messages.STATUS, 10)
+        self._logged = ""
+        self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
+        self.create_subscription(Odometry, messages.DRIFT, self._on_drift, messages.LATEST)
+        self.every(TICK_S, self.tick)
+
+    def obey(self, orders: Orders) -> None:
+        """By default they go nowhere."""
+
+    def tick(self) -> None:
+        now_s, commander = self.now_s(), self.commander
+        autopilot = self.telemetry.autopilot(now_s)
+        self.obey(commander.step(autopilot, now_s))
+        status = Status.of_commander(commander, commander.objection(autopilot, now_s))
+        self._status.publish(messages.status_message(status, now_s))
+        if str(status) != self._logged:
+            self._logged = str(status)
+            self.get_logger().info(self._logged)
+
+    def _on_sites(self, cloud: PointCloud2) -> None:
+        listed = unpack_sites(cloud.data, stamp_s(cloud))
+        self.commander.receive(listed)
+        if (chosen := self.commander.site) and all(s.id != chosen.id for s in listed.sites):
+            self.tick()  # Someone may be on the site: that cannot wait for the timer.
+
+    def _on_drift(self, message: Odometry) -> None:
+        self.commander.receive_drift(messages.drift_of(message))

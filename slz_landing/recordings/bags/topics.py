@@ -1,0 +1,122 @@
+"""Which of a bag's topics are the cameras, the rangefinder and the pose."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from posixpath import commonpath, dirname
+
+from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
+from slz_landing.px4.protocol import FROM_PX4, POSE_FROM_PX4, topic_stem
+from slz_landing.recordings.bags.reader import Bag
+
+_IMAGES = ("Image", "CompressedImage")
+_POSES = ("Odometry", "PoseStamped")
+_OUR_OUTPUT = re.compile(r"/slz/(?!status$)")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    config: Config
+    """With the cameras that the bag has, on its topics."""
+    roles: dict[str, str]
+    """For each topic: a camera's name, range, pose, status or a PX4 type."""
+
+
+def find_inputs(bag: Bag, config: Config, named: Mapping[str, str | None]) -> Inputs:
+    """A topic that is `named` for a role wins, then the configuration's, then the only one."""
+    for role, name in named.items():
+        if name and name not in bag.topics:
+            raise InputError(f"--{role}-topic: {bag.path} has no {name}")
+    offers = _offers(bag, config)
+    _check_complete(bag, offers, named)
+    usual = {name: camera.topic for name, camera in config.cameras.items()}
+    usual["range"] = config.range.topic
+    if all(offers[kind] for kind in POSE_FROM_PX4) and not named.get("pose"):
+        offers["pose"] = []
+    else:
+        offers |= {kind: [] for kind in FROM_PX4}
+    chosen = {
+        role: name
+        for role, names in offers.items()
+        if (name := named.get(role) or _only(bag, role, names, usual.get(role), config))
+    }
+    values = config.model_dump()
+    for camera in ("colour", "depth"):
+        values[camera]["enabled"] = camera in chosen
+        if camera in chosen and _kind(bag, chosen[camera]) != "PointCloud2":
+            info = _info_topic(bag, chosen[camera], values[camera]["info_topic"])
+            values[camera] |= {"topic": chosen[camera], "info_topic": info}
+    values["range"]["topic"] = chosen.get("range", "")
+    values["px4"]["external_vision"] = False
+    values["roughness"]["model"] = ""  # A replay must neither depend on it nor change it.
+    return Inputs(Config.model_validate(values), {name: role for role, name in chosen.items()})
+
+
+def _kind(bag: Bag, name: str) -> str:
+    return bag.topics[name].kind.rpartition("/")[2]
+
+
+def _offers(bag: Bag, config: Config) -> dict[str, list[str]]:
+    def of(*kinds: str) -> list[str]:
+        return sorted(n for n in bag.topics if _kind(bag, n) in kinds and not _OUR_OUTPUT.search(n))
+
+    images = of(*_IMAGES)
+    # Drivers offer one picture both raw and compressed.
+    images = [name for name in images if dirname(name) not in images]
+    depths = [name for name in images if _is_depth(bag, name)]
+    clouds = of("PointCloud2") if config.depth.cloud_axis != "none" else []
+    return {
+        "colour": [name for name in images if name not in depths and config.colour.enabled],
+        "depth": (clouds or depths) * config.depth.enabled,
+        "range": of("Range"),
+        "pose": of("Odometry") or of(*_POSES),
+        "status": [name for name in of("DiagnosticArray") if name.endswith("/slz/status")],
+        **{kind: [n for n in of(kind) if f"/out/{topic_stem(kind)}" in n] for kind in FROM_PX4},
+    }
+
+
+def _is_depth(bag: Bag, name: str) -> bool:
+    message = bag.first(name)
+    form = getattr(message, "encoding", None) or message.format
+    return form.startswith(("16UC1", "32FC1")) or (form.startswith("mono16") and "depth" in name)
+
+
+def _check_complete(
+    bag: Bag, offers: dict[str, list[str]], named: Mapping[str, str | None]
+) -> None:
+    has = {role for role, names in offers.items() if names or named.get(role)}
+    infos = any(_kind(bag, name) in ("CameraInfo", "PointCloud2") for name in bag.topics)
+    needs = {
+        "camera images": has & {"colour", "depth"},
+        "CameraInfo": infos or not has & {"colour", "depth"},
+        "a pose (PX4's, Odometry or PoseStamped)": "pose" in has or has >= set(POSE_FROM_PX4),
+        "a height (Range, depth or PX4's)": has & {"range", "depth", "VehicleLocalPosition"},
+    }
+    if lacking := [need for need, met in needs.items() if not met]:
+        raise InputError(f"{bag.path}: lacks {', and '.join(lacking)}")
+
+
+def _only(bag: Bag, role: str, names: list[str], usual: str | None, config: Config) -> str | None:
+    if role in FROM_PX4:
+        usual_start = f"/{config.px4.namespace.strip('/')}".rstrip("/") + "/fmu/"
+        names = [name for name in names if name.startswith(usual_start)] or names
+    if len(names) <= 1 or usual in names:
+        return usual if usual in names else next(iter(names), None)
+    how = "px4.namespace" if role in FROM_PX4 else f"--{role}-topic"
+    if role == "status":
+        return None
+    raise InputError(f"{bag.path}: choose one of {', '.join(names)} with {how}")
+
+
+def _info_topic(bag: Bag, image: str, usual: str) -> str:
+    """The CameraInfo that shares the most of the image's path."""
+    infos = [name for name in bag.topics if _kind(bag, name) == "CameraInfo"]
+    shared = {name: len(commonpath([f"/{name}", f"/{image}"])) for name in infos}
+    best = [name for name in infos if shared[name] == max(shared.values())]
+    beside = [name for name in best if image.startswith(dirname(name).rstrip("/") + "/")]
+    if len(beside) == 1:
+        return beside[0]
+    if usual in infos:
+        return usual
+    raise InputError(f"{bag.path}: has no CameraInfo beside {image}: set its info_topic")

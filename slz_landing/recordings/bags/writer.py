@@ -1,0 +1,48 @@
+"""Writes a rosbag2 folder of MCAP, which holds its own message definitions."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rosbags.interfaces import Connection
+from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+
+from slz_landing.core.errors import InputError
+from slz_landing.recordings.bags import types
+
+
+def check_unused(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path}: exists already; a recording needs a new name")
+
+
+class BagWriter:
+    """PX4's messages are defined as in the folder `px4_msgs`; by default as in v1.16."""
+
+    def __init__(self, path: Path, px4_msgs: Path | None = None) -> None:
+        check_unused(path)
+        self._types, self._px4_msgs = types.standard_types(), px4_msgs
+        self._connections: dict[str, Connection] = {}
+        # Version 8 is the newest that Humble and Jazzy both play.
+        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
+        self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
+        self._writer.open()
+
+    def write(
+        self, topic: str, kind: str, time_s: float, message: Mapping[str, Any] | bytes
+    ) -> None:
+        """`message` is its fields, or is already serialised."""
+        if kind not in self._types.types:
+            definition = types.px4_definition(kind.rpartition("/")[2], self._px4_msgs)
+            types.define(self._types, kind, definition)
+        if topic not in self._connections:
+            self._connections[topic] = self._writer.add_connection(
+                topic, kind, typestore=self._types
+            )
+        data: Any = message
+        if not isinstance(message, bytes):
+            data = self._types.serialize_cdr(types.build(self._types, kind, message), kind)
+        self._writer.write(self._connections[topic], round(time_s * 1e9), data)
+
+    def close(self) -> None:
+        self._writer.close()

@@ -1,0 +1,1 @@
+"""Recordings run through the stack, commanding nothing."""

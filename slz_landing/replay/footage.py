@@ -1,0 +1,48 @@
+"""Photos or a video, with a table of heights, through perception and the selector.
+
+The camera's path is found from the pictures. With no autopilot there is nothing to command, so the
+decisions are the selector's changes of mind.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from slz_landing.core.config import Config
+from slz_landing.core.evidence import Frame
+from slz_landing.core.sites import Chosen, Context, Site
+from slz_landing.landing.selector import Selector
+from slz_landing.perception.motion.tracker import Tracker
+from slz_landing.perception.segmentation.stage import Segmenter
+from slz_landing.replay.summary import Summary
+
+
+class FootageReplay:
+    def __init__(self, frames: Iterable[Frame], config: Config) -> None:
+        self._frames, self._config = frames, config.without("depth")
+        self.selector = Selector(self._config)
+
+    def run(self, progress: Callable[[], object]) -> Summary:
+        summary, tracker, segmenter = Summary(), Tracker(), Segmenter(self._config.segmentation)
+        chosen: Site | None = None
+        start_s = None
+        for frame in self._frames:
+            motion, start_s = tracker(frame), frame.view.stamp_s if start_s is None else start_s
+            if not motion.valid:
+                # Nothing says how this picture lies on the map, so it is judged by itself.
+                self.selector, chosen = Selector(self._config), None
+            position_m = frame.view.position_enu_m + np.append(motion.error_en_m, 0.0)
+            self.selector.add(
+                segmenter(replace(frame, view=replace(frame.view, position_enu_m=position_m)))
+            )
+            kept = Chosen(chosen.id, chosen.position_enu_m, chosen.drift_en_m) if chosen else None
+            listed = self.selector.select(Context(site=kept))
+            sites = listed.sites if listed else ()
+            chosen = next((s for s in sites if kept and s.id == kept.id), next(iter(sites), None))
+            number = [*summary.sites, chosen.id].index(chosen.id) + 1 if chosen else 0
+            reason = f"site {number} is the choice" if chosen else "no safe site is known"
+            summary.note(frame.view.stamp_s - start_s, "SURVEY", reason, chosen)
+            summary.frames += 1
+            progress()
+        return summary

@@ -1,0 +1,41 @@
+"""What a replay found."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from slz_landing.core.sites import Site, Standing
+
+
+@dataclass
+class Summary:
+    frames: int = 0
+    """The pictures that were looked at."""
+    sites: dict[int, Site] = field(default_factory=dict)
+    """Each that was ever chosen, as last seen."""
+    decisions: list[tuple[float, str, str]] = field(default_factory=list)
+    """Seconds from the start, the phase and the reason."""
+
+    def note(self, seconds: float, phase: str, reason: str, site: Site | None) -> None:
+        if not self.decisions or self.decisions[-1][1:] != (phase, reason):
+            self.decisions.append((round(seconds, 2), phase, reason))
+        if site and site.standing is not Standing.LOOKOUT:
+            self.sites[site.id] = site
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "frames": self.frames,
+            "sites": [
+                {
+                    "east_m": round(float(site.position_enu_m[0]), 2),
+                    "north_m": round(float(site.position_enu_m[1]), 2),
+                    "clearance_m": round(site.clearance_m, 2),
+                    "risk": round(site.risk, 3),
+                    "confirmed": site.standing is Standing.CONFIRMED,
+                }
+                for site in self.sites.values()
+            ],
+            "decisions": [
+                dict(zip(("seconds", "phase", "reason"), decision, strict=True))
+                for decision in self.decisions
+            ],
+        }

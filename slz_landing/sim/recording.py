@@ -1,0 +1,36 @@
+"""A lockstep flight as a bag, with the topics that the recorder node would have heard."""
+
+from pathlib import Path
+
+from slz_landing.landing.status import Status
+from slz_landing.px4.protocol import Message, topic
+from slz_landing.recordings.bags import types
+from slz_landing.recordings.bags.writer import BagWriter
+from slz_landing.recordings.sensors import stamp_fields
+from slz_landing.sim.wire import sensor_messages
+from slz_landing.sim.world import Readings, World
+
+
+class Recording(BagWriter):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._versions: dict[str, int] = {}
+
+    def add_readings(self, world: World, readings: Readings) -> None:
+        self.add_px4(world, readings.px4)
+        for name, kind, stamp_s, fields in sensor_messages(world, readings):
+            header = {"header": {"stamp": stamp_fields(stamp_s)}}
+            self.write(name, f"sensor_msgs/msg/{kind}", world.now_s, header | fields)
+
+    def add_px4(self, world: World, messages: list[Message]) -> None:
+        for kind, fields in messages:
+            if kind not in self._versions:
+                self._versions[kind] = types.px4_version(kind)
+            name = topic(world.trial.config.px4.namespace, kind, self._versions[kind])
+            self.write(name, f"px4_msgs/msg/{kind}", world.now_s, vars(fields))
+
+    def add_status(self, world: World, status: Status) -> None:
+        values = [{"key": key, "value": value} for key, value in status.values.items()]
+        entry = {"level": not status.is_good, "message": status.reason, "values": values}
+        fields = {"header": {"stamp": stamp_fields(world.now_s)}, "status": [entry]}
+        self.write("/slz/status", "diagnostic_msgs/msg/DiagnosticArray", world.now_s, fields)

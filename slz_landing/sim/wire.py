@@ -1,0 +1,27 @@
+"""What the simulated sensors publish, as each topic, its type in sensor_msgs and its fields."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from slz_landing.sim.sensors import RANGE_LIMITS_M
+from slz_landing.sim.world import Readings, World
+
+
+def sensor_messages(
+    world: World, readings: Readings
+) -> Iterator[tuple[str, str, float, dict[str, Any]]]:
+    """Each with its stamp. An image's data are a NumPy array of bytes."""
+    config, camera = world.trial.config, world.trial.camera
+    if readings.range_m is not None:
+        limits = dict(zip(("min_range", "max_range"), RANGE_LIMITS_M, strict=True))
+        yield config.range.topic, "Range", world.now_s, {"range": float(readings.range_m), **limits}
+    size = {"width": camera.width, "height": camera.height}
+    for name, stamp_s, pixels in readings.pictures:
+        projection = np.column_stack([camera.matrix, np.zeros(3)])
+        matrices = {"k": camera.matrix.ravel().tolist(), "p": projection.ravel().tolist()}
+        yield config.cameras[name].info_topic, "CameraInfo", stamp_s, size | matrices
+        layout = {"encoding": "rgb8" if name == "colour" else "32FC1", "step": pixels[0].nbytes}
+        data = {"data": np.ascontiguousarray(pixels).view(np.uint8).ravel()}
+        yield config.cameras[name].topic, "Image", stamp_s, size | layout | data

@@ -1,0 +1,144 @@
+import shutil
+
+import numpy as np
+import pytest
+from rosbags import rosbag1, rosbag2
+from rosbags.typesys import Stores, get_typestore
+
+from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
+from slz_landing.recordings.bags import types
+from slz_landing.recordings.bags.reader import Bag
+from slz_landing.recordings.bags.salvage import Topic
+from slz_landing.recordings.bags.topics import find_inputs
+from slz_landing.recordings.bags.writer import BagWriter
+from slz_landing.recordings.images import decode_depth
+
+IMAGE, COUNT = "sensor_msgs/msg/Image", 60
+
+
+def noise(number):
+    return {"width": number, "data": np.random.default_rng(number).integers(0, 256, 100_000)}
+
+
+def write(folder, storage):
+    """Returns the file that holds the messages."""
+    store = get_typestore(Stores.ROS1_NOETIC if storage == "bag" else Stores.ROS2_JAZZY)
+    folder.parent.mkdir(exist_ok=True)
+    if storage == "bag":
+        folder.mkdir()
+        writer, serialise = rosbag1.Writer(folder / "a.bag"), store.serialize_ros1
+    else:
+        plugin = rosbag2.StoragePlugin.MCAP if storage == "mcap" else rosbag2.StoragePlugin.SQLITE3
+        writer, serialise = (
+            rosbag2.Writer(folder, version=8, storage_plugin=plugin),
+            store.serialize_cdr,
+        )
+    with writer:
+        connection = writer.add_connection("/image", IMAGE, typestore=store)
+        for number in range(COUNT):
+            writer.write(
+                connection, number + 1, serialise(types.build(store, IMAGE, noise(number)), IMAGE)
+            )
+    return next(folder.glob(f"*.{storage}"))
+
+
+def widths(bag):
+    return [bag.decode(topic, data).width for topic, _, data in bag.records(["/image"])]
+
+
+@pytest.mark.parametrize("storage", ["mcap", "db3", "bag"])
+def test_a_bag_opens_by_its_folder_or_its_file(tmp_path, storage):
+    file = write(tmp_path / "flight", storage)
+    for bag in (Bag(file), Bag(file.parent)):
+        assert (widths(bag), bag.is_cut_short) == (list(range(COUNT)), False)
+
+
+@pytest.mark.parametrize("storage", ["mcap", "db3", "bag"])
+@pytest.mark.parametrize("zeros", [0, 5000])
+def test_a_bag_cut_short_yields_what_it_holds_and_is_left_as_it_was(tmp_path, storage, zeros):
+    file = write(tmp_path / "flight", storage)
+    (file.parent / "metadata.yaml").unlink(missing_ok=True)
+    left = file.read_bytes()[: file.stat().st_size * 2 // 3] + bytes(zeros)
+    file.write_bytes(left)
+    bag = Bag(file.parent)
+    found = widths(bag)
+    assert bag.is_cut_short
+    assert found == list(range(len(found)))
+    assert COUNT / 2 <= len(found) < COUNT
+    assert (file.read_bytes(), list(file.parent.iterdir())) == (left, [file])
+
+
+def test_split_files_without_their_metadata_are_all_read(tmp_path):
+    file = write(tmp_path / "flight", "mcap")
+    (file.parent / "metadata.yaml").write_text("")
+    shutil.copy(file, file.with_name("flight_1.mcap"))
+    assert len(widths(Bag(file.parent))) == 2 * COUNT
+
+
+@pytest.mark.parametrize("name", ["a.mcap", "a.db3", "a.bag", "a.txt"])
+@pytest.mark.parametrize("content", [b"", b"hello" * 400])
+def test_what_is_no_bag_is_refused(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match="is no MCAP"):
+        Bag(tmp_path / name)
+
+
+def test_every_real_bag_says_what_it_lacks(shared):
+    lacks = {"ait": "CameraInfo", "px4": "camera images", "spot": "CameraInfo", "svo": "a height"}
+    for folder in (shared / "data/bags").iterdir():
+        with pytest.raises(InputError, match=f"lacks {lacks[folder.name.split('_')[0]]}"):
+            find_inputs(Bag(folder), Config(), {})
+
+
+def test_real_payloads_decode_in_every_container(shared):
+    bags, name = shared / "data/bags", "/spot/depth/frontleft/image"
+    raw = decode_depth(Bag(bags / "spot_images_ros1").first(name))
+    for folder in bags.glob("spot*"):
+        assert np.array_equal(decode_depth(Bag(folder).first(f"{name}/compressedDepth")), raw)
+    for folder in bags.glob("px4*"):
+        assert np.linalg.norm(Bag(folder).first("/fmu/out/vehicle_attitude").q) == pytest.approx(1)
+
+
+def rig(path, *cameras):
+    writer = BagWriter(path)
+    for camera in cameras:
+        encoding = "16UC1" if "depth" in camera else "bgr8"
+        writer.write(f"{camera}/image_raw", IMAGE, 1, {"encoding": encoding})
+        writer.write(f"{camera}/image_raw/compressed", "sensor_msgs/msg/CompressedImage", 1, {})
+        writer.write(f"{camera}/camera_info", "sensor_msgs/msg/CameraInfo", 1, {})
+    writer.write("/slz/ground", IMAGE, 1, {"encoding": "mono8"})
+    writer.write("/mavros/odom", "nav_msgs/msg/Odometry", 1, {})
+    writer.write("/lidar", "sensor_msgs/msg/Range", 1, {})
+    writer.close()
+    return Bag(path)
+
+
+def test_topics_are_found_and_a_choice_between_two_is_asked_for(tmp_path):
+    found = find_inputs(rig(tmp_path / "one", "/oak/rgb", "/oak/depth"), Config(), {})
+    assert found.roles == {
+        "/oak/rgb/image_raw": "colour",
+        "/oak/depth/image_raw": "depth",
+        "/lidar": "range",
+        "/mavros/odom": "pose",
+    }
+    assert found.config.depth.info_topic == "/oak/depth/camera_info"
+    two = rig(tmp_path / "two", "/down", "/front")
+    with pytest.raises(InputError, match="/down/image_raw, /front/image_raw with --colour-topic"):
+        find_inputs(two, Config(), {})
+    chosen = find_inputs(two, Config(), {"colour": "/down/image_raw"}).config
+    assert (list(chosen.cameras), chosen.colour.info_topic) == (["colour"], "/down/camera_info")
+
+
+def test_px4_messages_of_another_layout_are_not_misread(tmp_path):
+    kind, store = "px4_msgs/msg/VehicleAttitude", types.standard_types()
+    definition = "uint64 timestamp\nfloat32[4] q\n"
+    types.define(store, kind, definition)
+    with rosbag2.Writer(tmp_path / "old", version=8) as writer:
+        data = store.serialize_cdr(types.build(store, kind, {"q": (1, 0, 0, 0)}), kind)
+        writer.write(writer.add_connection("/q", kind, typestore=store), 1, data)
+    (tmp_path / "VehicleAttitude.msg").write_text(definition)
+    undefined = Topic("/q", kind)
+    with pytest.raises(InputError, match="--px4-msgs"):
+        Bag(tmp_path / "old").decode(undefined, data)
+    assert Bag(tmp_path / "old", tmp_path).decode(undefined, data).q[0] == 1
