@@ -1,8 +1,10 @@
 """The recorder node: what a replay needs, and what the commander did. Its argument is the bag."""
 
+import queue
 import sys
 import threading
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ from slz_landing.px4.protocol import FROM_PX4, TO_PX4
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.pictures import message_type
 
+_BACKLOG, _PICTURE_BYTES = 1000, 20_000
 _QUEUE = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
@@ -34,7 +37,8 @@ class RecorderNode(ConfiguredNode):
     def __init__(self, path: Path) -> None:
         super().__init__("flight_recorder")
         config = self.config
-        self.bag = BagWriter(path, _px4_definitions())
+        self._waiting: queue.SimpleQueue[tuple[str, str, float, bytes]] = queue.SimpleQueue()
+        self._bag = BagWriter(path, _px4_definitions())
         topics: dict[str, Any] = {
             config.range.topic: sensor_msgs.Range,
             messages.STATUS: DiagnosticArray,
@@ -48,19 +52,36 @@ class RecorderNode(ConfiguredNode):
             topics[name] = px4_type
         for name, kind in ((name, kind) for name, kind in topics.items() if name):
             full_kind = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
-            write = partial(self._write, self.resolve_topic_name(name), full_kind)
-            self.create_subscription(kind, name, write, _QUEUE, raw=True)
+            hear = partial(self._hear, self.resolve_topic_name(name), full_kind)
+            self.create_subscription(kind, name, hear, _QUEUE, raw=True)
 
-    def _write(self, topic: str, kind: str, data: bytes) -> None:
-        self.bag.write(topic, kind, self.now_s(), data)
+    def write_until(self, stop: threading.Event) -> None:
+        """For a thread of its own: a slow disk must not delay the times of arrival."""
+        with closing(self._bag):
+            while not (stop.is_set() and self._waiting.empty()):
+                with suppress(queue.Empty):
+                    self._bag.write(*self._waiting.get(timeout=0.1))
+
+    def _hear(self, topic: str, kind: str, data: bytes) -> None:
+        if self._waiting.qsize() < _BACKLOG or len(data) < _PICTURE_BYTES:
+            self._waiting.put((topic, kind, self.now_s(), data))
+        else:
+            self.get_logger().warning(
+                "the disk is too slow: pictures are lost", throttle_duration_sec=5
+            )
 
 
 def _run(stop: threading.Event) -> None:
     node = RecorderNode(Path(sys.argv[1]))
     spin = spinner(node)
-    with closing(node.bag):
-        while not stop.is_set():
-            spin()
+    with ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(node.write_until, stop)
+        try:
+            while not (stop.is_set() or writing.done()):
+                spin()
+        finally:
+            stop.set()
+        writing.result()
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rosbags.interfaces import Connection
-from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+from rosbags.rosbag2 import StoragePlugin, Writer
 
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import types
@@ -25,7 +25,6 @@ class BagWriter:
         self._connections: dict[str, Connection] = {}
         # Version 8 is the newest that Humble and Jazzy both play.
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
 
     def write(
