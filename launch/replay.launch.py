@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from launch.actions import ExecuteProcess
+from launch.actions import ExecuteProcess, Shutdown
 
 from slz_landing.core.config import Config
 from slz_landing.nodes.launching import Chosen, description, is_true, node
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.px4_link import version_of
 from slz_landing.replay.live import NAMESPACE, PROCESSES, plan_playback
 
 _ARGUMENTS = {"bag": (None, "A rosbag2 folder"), "loop": ("false", "Whether to play it for ever")}
@@ -16,14 +17,14 @@ _NODES_START_S = 8
 
 def _actions(chosen: Chosen, config: Config) -> list[Any]:
     bag = Path(chosen["bag"]).expanduser().resolve()
-    playback = plan_playback(bag, config)
+    playback = plan_playback(bag, config, version_of)
     play = ["ros2", "bag", "play", str(bag), "--clock", "200", "--delay", str(_NODES_START_S)]
     play += ["--loop"] * is_true(chosen, "loop")
     play += ["--topics", *playback.renamed]
     play += ["--remap", *(f"{old}:={new}" for old, new in playback.renamed.items())]
     return [
         *(node(name, playback.config, NAMESPACE, environment(), True) for name in PROCESSES),
-        ExecuteProcess(cmd=play, additional_env=environment(), output="screen"),
+        ExecuteProcess(cmd=play, additional_env=environment(), output="screen", on_exit=Shutdown()),
     ]
 
 

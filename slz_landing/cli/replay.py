@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
         f"{summary.frames} frames, {len(summary.sites)} sites, {len(summary.decisions)} decisions"
     )
     if arguments.report:
-        write_picture(arguments.report / "map.png", map_picture(selector, summary.sites.values()))
+        write_picture(arguments.report / "map.png", map_picture(selector, summary.mapped_sites))
         lines.insert(-1, f"picture: {arguments.report / 'map.png'}")
     emit(arguments, record, "\n".join(lines))
 
@@ -51,7 +51,9 @@ def _bag(arguments: Namespace, config: Config) -> tuple[Summary, Selector]:
     with progress_bar(None, "message") as bar:
         summary = replay.run(bar.update)
     if bag.is_cut_short:
-        print(f"slz: {arguments.bag} was cut short; this is what it holds", file=sys.stderr)
+        _remark(f"{arguments.bag} was cut short; this is what it holds")
+    if replay.unreadable:
+        _remark(f"{arguments.bag}: {replay.unreadable} damaged messages were skipped")
     return summary, replay.stack.selector
 
 
@@ -61,4 +63,11 @@ def _footage(arguments: Namespace, config: Config) -> tuple[Summary, Selector]:
         raise InputError(f"{arguments.bag}: photos and videos need --hfov")
     replay = FootageReplay(log.frames(arguments.hfov), config)
     with progress_bar(len(log.rows), "frame") as bar:
-        return replay.run(bar.update), replay.selector
+        summary = replay.run(bar.update)
+    if summary.frames < len(log.rows):
+        _remark(f"the video has no new frame for {len(log.rows) - summary.frames} of the rows")
+    return summary, replay.selector
+
+
+def _remark(words: str) -> None:
+    print(f"slz: {words}", file=sys.stderr)

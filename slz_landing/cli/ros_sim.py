@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,15 +13,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import rclpy
+from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
+from slz_landing.nodes import px4_link
+from slz_landing.nodes.base import spinner
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import write_config
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
+from slz_landing.sim.stopwatch import Stopwatch
 from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
@@ -100,7 +105,33 @@ def rehearsal(trial: Trial, log: int | None = None) -> Iterator[tuple[SimNode, P
         stack.callback(rclpy.shutdown)
         node = SimNode(trial, namespace)
         stack.callback(node.destroy_node)
+        stack.enter_context(_timing_setpoints(namespace, node.stopwatch))
         yield node, processes
+
+
+@contextmanager
+def _timing_setpoints(namespace: str, stopwatch: Stopwatch) -> Iterator[None]:
+    """In a thread of its own, since the world's is often busy drawing."""
+    node, stop = Node("stopwatch", namespace=namespace), threading.Event()
+    px4_link.subscribe(
+        node,
+        namespace,
+        ["TrajectorySetpoint"],
+        lambda _, setpoint: stopwatch.setpoint(time.time(), setpoint.velocity[2] > 0),
+    )
+
+    def listen(spin: Callable[[], None]) -> None:
+        while not stop.is_set():
+            spin()
+
+    thread = threading.Thread(target=listen, args=(spinner(node),))
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        node.destroy_node()
 
 
 def _under(namespace: str, config: Config) -> Config:

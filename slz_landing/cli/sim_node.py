@@ -25,7 +25,6 @@ from slz_landing.sim.world import STEP_S, Readings, Trial, World
 _PX4_OUTPUT = QoSProfile(
     depth=1, reliability=ReliabilityPolicy.BEST_EFFORT, durability=DurabilityPolicy.TRANSIENT_LOCAL
 )
-_EVERY_ONE = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 _LATE_S = 0.1
 
 
@@ -41,8 +40,6 @@ class SimNode(Node):
             self, config.px4.namespace, (*FROM_PX4, "VehicleCommandAck"), _PX4_OUTPUT
         )
         px4_link.subscribe(self, config.px4.namespace, TO_PX4, self._on_px4)
-        setpoints = px4_link.type_and_topic(config.px4.namespace, "TrajectorySetpoint")
-        self.create_subscription(*setpoints, self._on_setpoint, _EVERY_ONE)  # type: ignore[arg-type]
         self._sensors = {
             config.range.topic: self.create_publisher(Range, config.range.topic, messages.STREAM)
         }
@@ -75,10 +72,6 @@ class SimNode(Node):
 
     def _on_px4(self, kind: str, message: Any) -> None:
         self.world.receive(kind, message)
-
-    def _on_setpoint(self, message: Any, about: Any) -> None:
-        """By when it was sent, since this thread also draws the pictures and may be late."""
-        self.stopwatch.setpoint(about["source_timestamp"] * 1e-9, message.velocity[2] > 0)
 
     def _on_status(self, message: DiagnosticArray) -> None:
         status = Status.of(message)

@@ -1,5 +1,6 @@
 """Listens to a vehicle on the bench, as the stack would. It sends PX4 nothing."""
 
+import math
 import re
 import statistics
 import time
@@ -25,7 +26,13 @@ from slz_landing.recordings.pictures import decode_picture, message_type
 from slz_landing.recordings.sensors import decode_range, stamp_s
 
 _DISCOVERY_S = 2.0
-_LEAST_HZ = {"VehicleLocalPosition": 10.0, "VehicleAttitude": 10.0, "VehicleStatus": 1.0}
+_LEAST_HZ = {
+    "VehicleLocalPosition": 10.0,
+    "VehicleAttitude": 10.0,
+    "VehicleStatus": 1.0,
+    "BatteryStatus": 0.1,
+    "FailsafeFlags": 0.1,
+}
 _LEAST_SENSOR_HZ, _OLDEST_S, _CLOCK_SLACK_S = 5.0, 0.2, 0.02
 _AGENT = "start the Micro XRCE-DDS Agent here, and check px4.namespace and ROS_DOMAIN_ID"
 _DRIVER = "start its driver, with FASTRTPS_DEFAULT_PROFILES_FILE set, and check the topic's name"
@@ -65,6 +72,11 @@ class Probe(Node):
         range_topic = self._config.range.topic
         if self._ages_s[range_topic]:
             yield from self._stream_checks("rangefinder", range_topic)
+        if (pose := self._telemetry.autopilot(time.time()).pose) is not None:
+            height_m = self._telemetry.altimeter.height_m(pose, by_depth=False)
+            found = "none from a rangefinder" if math.isnan(height_m) else f"{height_m:.2f} m"
+            fix = "check range.topic, or PX4's own rangefinder, and lift the vehicle into its range"
+            yield Check("height", not math.isnan(height_m), found, fix)
         for name, camera in self._config.cameras.items():
             yield from self._stream_checks(name, camera.topic)
             if camera.topic in self._latest:
@@ -93,6 +105,7 @@ class Probe(Node):
                 if outgoing
                 else self.get_publishers_info_by_topic
             )(name)
+            ends = [end for end in ends if end.node_name != "flight_recorder"]
             if others and not ends:
                 fix = "build the px4_msgs branch that matches the firmware"
                 yield Check(name, False, f"PX4 has {others[0]} instead", fix)

@@ -20,6 +20,7 @@ def environment(dds_profile: Path | None = None) -> dict[str, str]:
         raise InputError(f"{dds_profile}: no such DDS profile")
     return {
         "FASTRTPS_DEFAULT_PROFILES_FILE": str(dds_profile.resolve()),
+        "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",  # Any other would ignore the profile.
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }

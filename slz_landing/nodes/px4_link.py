@@ -20,9 +20,12 @@ from slz_landing.recordings.sensors import decode_range, stamp_s
 _ANSWER_S = 4.0
 
 
+def version_of(kind: str) -> int:
+    return getattr(getattr(px4_msgs, kind), "MESSAGE_VERSION", 0)
+
+
 def type_and_topic(namespace: str, kind: str) -> tuple[Any, str]:
-    message_type = getattr(px4_msgs, kind)
-    return message_type, topic(namespace, kind, getattr(message_type, "MESSAGE_VERSION", 0))
+    return getattr(px4_msgs, kind), topic(namespace, kind, version_of(kind))
 
 
 def subscribe(

@@ -3,6 +3,7 @@
 import queue
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
@@ -22,6 +23,7 @@ from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.pictures import message_type
 
 _BACKLOG, _PICTURE_BYTES = 1000, 20_000
+_SYNC_EVERY_S = 1.0
 _QUEUE = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
@@ -57,10 +59,14 @@ class RecorderNode(ConfiguredNode):
 
     def write_until(self, stop: threading.Event) -> None:
         """For a thread of its own: a slow disk must not delay the times of arrival."""
+        synced_s = time.monotonic()
         with closing(self._bag):
             while not (stop.is_set() and self._waiting.empty()):
                 with suppress(queue.Empty):
                     self._bag.write(*self._waiting.get(timeout=0.1))
+                if time.monotonic() > synced_s + _SYNC_EVERY_S:
+                    synced_s = time.monotonic()
+                    self._bag.sync()
 
     def _hear(self, topic: str, kind: str, data: bytes) -> None:
         if self._waiting.qsize() < _BACKLOG or len(data) < _PICTURE_BYTES:

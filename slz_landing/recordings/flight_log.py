@@ -13,6 +13,7 @@ from slz_landing.core.camera import Pinhole, View
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
 from slz_landing.core.frames import body_from_camera, rotation
+from slz_landing.recordings.bags import ROS1_ENDINGS, ROS2_ENDINGS
 from slz_landing.recordings.files import PICTURE_ENDINGS, read_rgb
 from slz_landing.recordings.tables import read_table
 
@@ -35,10 +36,9 @@ class Row(BaseModel):
 
 def is_footage(path: Path) -> bool:
     """Whether it is a video, or a folder of pictures, and so no bag."""
-    files = path.glob("*") if path.is_dir() else [path]
-    return not (path / "metadata.yaml").exists() and any(
-        file.suffix.lower() in _VIDEO_ENDINGS | PICTURE_ENDINGS for file in files
-    )
+    endings = {file.suffix.lower() for file in (path.glob("*") if path.is_dir() else [path])}
+    is_bag = endings & {*ROS1_ENDINGS, *ROS2_ENDINGS} and not (path / _TABLE).exists()
+    return not is_bag and bool(endings & (_VIDEO_ENDINGS | PICTURE_ENDINGS))
 
 
 class FlightLog:
@@ -61,10 +61,8 @@ class FlightLog:
 
     def frames(self, hfov_deg: float) -> Iterator[Frame]:
         """Each stands over the origin, since the log does not say where it was."""
-        photos = (read_rgb(self._folder / row.file) for row in self.rows)
-        for row, rgb in zip(
-            self.rows, photos if self.rows[0].file else self._stills(), strict=False
-        ):
+        photos = ((row, read_rgb(self._folder / row.file)) for row in self.rows)
+        for row, rgb in photos if self.rows[0].file else self._stills():
             angles = map(math.radians, (row.roll_deg, -row.pitch_deg, 90 - row.yaw_deg))
             view = View(
                 row.time_s,
@@ -75,14 +73,16 @@ class FlightLog:
             )
             yield Frame(view, rgb)
 
-    def _stills(self) -> Iterator[Array]:
-        """The video's first frame at or after each row's time, for as long as the video lasts."""
+    def _stills(self) -> Iterator[tuple[Row, Array]]:
+        """The video's first frame at or after each row's time. No frame is given twice."""
         video, shown_s = cv2.VideoCapture(str(self._videos[0])), -math.inf
         for row in self.rows:
+            if shown_s >= row.time_s - 1e-3:
+                continue
             while shown_s < row.time_s - 1e-3:
                 if not video.grab():
                     if row is self.rows[0]:
                         raise InputError(f"{self._videos[0]}: has no frame at {row.time_s:g} s")
                     return
                 shown_s = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            yield cv2.cvtColor(video.retrieve()[1], cv2.COLOR_BGR2RGB)
+            yield row, cv2.cvtColor(video.retrieve()[1], cv2.COLOR_BGR2RGB)

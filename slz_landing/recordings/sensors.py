@@ -24,10 +24,15 @@ def decode_range(message: Any) -> float:
     return message.range if message.min_range <= message.range < message.max_range else math.nan
 
 
-def decode_pose(message: Any, last: Pose | None) -> Pose:
-    """Of an Odometry or a PoseStamped in REP 103's frames. The velocity is that since `last`."""
+def decode_pose(message: Any, last: Pose | None) -> Pose | None:
+    """Of an Odometry or a PoseStamped in REP 103's frames. The velocity is that since `last`.
+
+    None if it is not finite, as when tracking is lost.
+    """
     pose = getattr(message.pose, "pose", message.pose)
     place, turn = pose.position, pose.orientation
+    if not math.isfinite(place.x + place.y + place.z + turn.w + turn.x + turn.y + turn.z):
+        return None
     position_m, velocity_mps = np.array([place.x, place.y, place.z]), np.zeros(3)
     if last and 0 < (dt_s := stamp_s(message) - last.stamp_s) < _LONGEST_STEP_S:
         velocity_mps = (position_m - last.position_enu_m) / dt_s

@@ -33,6 +33,8 @@ def read_table(path: Path, row_type: type[Record], needed: set[str] | None = Non
         )
     for name in (name for name in fields if names.count(name) > 1):
         raise InputError(f"{path}: has two columns named {name}")
+    for name in (name for name in fields if name not in names and name.rpartition("_")[0] in names):
+        raise InputError(f"{path}: the column {name.rpartition('_')[0]} must be named {name}")
     # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
     plain = str.maketrans({"\N{MINUS SIGN}": "-", ",": "." if delimiter == ";" else ","})
     records = []

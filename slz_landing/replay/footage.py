@@ -17,6 +17,8 @@ from slz_landing.perception.motion.tracker import Tracker
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.replay.summary import Summary
 
+_LOST = "the track is lost: places from here on do not compare with earlier ones"
+
 
 class FootageReplay:
     def __init__(self, frames: Iterable[Frame], config: Config) -> None:
@@ -29,9 +31,11 @@ class FootageReplay:
         start_s = None
         for frame in self._frames:
             motion, start_s = tracker(frame), frame.view.stamp_s if start_s is None else start_s
-            if not motion.valid:
+            if summary.frames and not motion.valid:
                 # Nothing says how this picture lies on the map, so it is judged by itself.
                 self.selector, chosen = Selector(self._config), None
+                summary.before_this_map = len(summary.sites)
+                summary.note(frame.view.stamp_s - start_s, "SURVEY", _LOST, None)
             position_m = frame.view.position_enu_m + np.append(motion.error_en_m, 0.0)
             self.selector.add(
                 segmenter(replace(frame, view=replace(frame.view, position_enu_m=position_m)))

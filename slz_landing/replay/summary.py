@@ -14,6 +14,12 @@ class Summary:
     """Each that was ever chosen, as last seen."""
     decisions: list[tuple[float, str, str]] = field(default_factory=list)
     """Seconds from the start, the phase and the reason."""
+    before_this_map: int = 0
+    """How many of the sites lay on an earlier map, whose place on this one is not known."""
+
+    @property
+    def mapped_sites(self) -> list[tuple[int, Site]]:
+        return list(enumerate(self.sites.values(), 1))[self.before_this_map :]
 
     def note(self, seconds: float, phase: str, reason: str, site: Site | None) -> None:
         if not self.decisions or self.decisions[-1][1:] != (phase, reason):

@@ -16,7 +16,7 @@ _UNSEEN, _HAZARD, _GOOD, _PERSON = (30, 34, 40), (130, 125, 120), (70, 170, 90),
 _WHITE = (255, 255, 255)
 
 
-def map_picture(selector: Selector, sites: Iterable[Site]) -> Array:
+def map_picture(selector: Selector, sites: Iterable[tuple[int, Site]]) -> Array:
     """North is up. Each site is numbered, inside a circle as wide as its clearance."""
     ground = selector.ground
     cells = np.full((*selector.clearance_m.shape, 3), _UNSEEN, np.uint8)
@@ -24,7 +24,7 @@ def map_picture(selector: Selector, sites: Iterable[Site]) -> Array:
     cells[selector.clearance_m > 0] = _GOOD
     cells[ground.layers[Layer.PERSON] >= PERSON_THRESHOLD] = _PERSON
     picture = cv2.resize(cells[::-1], None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_NEAREST)
-    for number, site in enumerate(sites, 1):
+    for number, site in sites:
         x, y = (_ZOOM * ground.cell(site.position_enu_m - ground.shift_enu_m)).tolist()
         y = len(picture) - y
         cv2.circle(

@@ -18,7 +18,12 @@ _FREE = np.full(3, math.nan)
 _LAND_MPS, _CRAWL_MPS, _CRAWL_HEIGHT_M = 0.7, 0.3, 1.0
 _BRAKING_S = 0.5
 _LEAK_S = 0.1
-_PERIODS_S = {"VehicleStatus": 0.5, "VehicleLandDetected": 1.0, "BatteryStatus": 1.0}
+_PERIODS_S = {
+    "VehicleStatus": 0.5,
+    "VehicleLandDetected": 1.0,
+    "BatteryStatus": 1.0,
+    "FailsafeFlags": 0.5,
+}
 
 
 class StandInAutopilot:
@@ -119,6 +124,10 @@ class StandInAutopilot:
                 "nav_state": int(modes.nav_state),
                 "nav_state_user_intention": int(modes.intention),
                 "failsafe": modes.failsafe,
+            },
+            "FailsafeFlags": {
+                "manual_control_signal_lost": not modes.has_sticks,
+                "gcs_connection_lost": True,
             },
             "BatteryStatus": {
                 "connected": True,

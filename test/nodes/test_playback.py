@@ -24,6 +24,7 @@ from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.px4_link import version_of
 from slz_landing.recordings.bags.reader import Bag
 from slz_landing.recordings.config_file import write_config
 from slz_landing.replay.live import NAMESPACE, PROCESSES, plan_playback
@@ -76,7 +77,7 @@ def play(player, bag, renamed, seconds):
 
 def test_a_looping_bag_through_the_real_nodes_decides_as_the_flight_did(recorded, player, tmp_path):
     path, flight = recorded
-    playback, heard = plan_playback(path, Config()), []
+    playback, heard = plan_playback(path, Config(), version_of), []
     write_config(playback.config, tmp_path / "config.yaml")
     arguments = ["--ros-args", "--params-file", str(tmp_path / "config.yaml")]
     arguments += ["-r", f"__ns:={NAMESPACE}", "-p", "use_sim_time:=true"]

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -142,3 +144,19 @@ def test_px4_messages_of_another_layout_are_not_misread(tmp_path):
     with pytest.raises(InputError, match="--px4-msgs"):
         Bag(tmp_path / "old").decode(undefined, data)
     assert Bag(tmp_path / "old", tmp_path).decode(undefined, data).q[0] == 1
+
+
+def test_a_database_whose_end_is_still_in_its_log_is_read_whole(tmp_path):
+    file = write(tmp_path / "flight", "db3")
+    with closing(sqlite3.connect(file, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        database.execute(
+            "INSERT INTO messages SELECT id + 99, topic_id, timestamp + 99, data FROM messages"
+        )
+        shutil.copytree(file.parent, tmp_path / "left")
+    assert len(widths(Bag(tmp_path / "left"))) == 2 * COUNT
+
+
+def test_a_named_topic_of_the_wrong_type_is_refused(tmp_path):
+    with pytest.raises(InputError, match="is not Range"):
+        find_inputs(rig(tmp_path / "bag", "/down"), Config(), {"range": "/mavros/odom"})

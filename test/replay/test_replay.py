@@ -12,6 +12,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from slz_landing.cli.main import main
 from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import types
 from slz_landing.recordings.files import read_rgb, write_picture
 from slz_landing.recordings.sensors import stamp_fields
@@ -62,7 +63,7 @@ def test_half_a_bag_gives_the_first_decisions_and_needs_no_ros(recorded, replay,
 
 
 def test_a_live_replay_plays_no_command_and_nothing_under_a_vehicles_names(recorded):
-    playback = plan_playback(recorded[0], Config(px4={"external_vision": True}))
+    playback = plan_playback(recorded[0], Config(px4={"external_vision": True}), types.px4_version)
     assert not any("/fmu/in/" in name for name in playback.renamed)
     assert all(name.startswith("/replay/") for name in playback.renamed.values())
     assert (playback.config.px4.namespace, playback.config.px4.external_vision) == (
@@ -70,9 +71,11 @@ def test_a_live_replay_plays_no_command_and_nothing_under_a_vehicles_names(recor
         False,
     )
     assert playback.config.depth.topic == playback.renamed[DEPTH_ONLY.depth.topic]
+    with pytest.raises(InputError, match="version"):
+        plan_playback(recorded[0], Config(), lambda kind: 4)
 
 
-def test_a_ros1_bag_with_a_plain_pose_replays(replay, tmp_path):
+def test_a_ros1_bag_replays_with_a_plain_pose_that_is_late_or_lost_or_damaged(replay, tmp_path):
     store, renderer = get_typestore(Stores.ROS1_NOETIC), Renderer(terrain(block(30, 30, 3, 5.0)))
     kinds = {
         "/pose": "geometry_msgs/msg/PoseStamped",
@@ -86,7 +89,12 @@ def test_a_ros1_bag_with_a_plain_pose_replays(replay, tmp_path):
             depth_mm = 1000 * renderer.render(view((east_m, 30, 15))).depth_m
             north = {"z": math.sqrt(0.5), "w": math.sqrt(0.5)}
             contents = (
-                {"pose": {"position": {"x": east_m, "y": 30, "z": 15}, "orientation": north}},
+                {
+                    "pose": {
+                        "position": {"x": east_m if step != 9 else math.nan, "y": 30, "z": 15},
+                        "orientation": north,
+                    }
+                },
                 size | {"K": CAMERA.matrix.ravel()},
                 size
                 | {
@@ -95,16 +103,19 @@ def test_a_ros1_bag_with_a_plain_pose_replays(replay, tmp_path):
                     "data": (depth_mm + step).astype("<u2").view("u1").ravel(),
                 },
             )
-            for connection, fields in zip(connections, contents, strict=True):
+            for connection, fields in [*zip(connections, contents, strict=True)][::-1]:
                 message = types.build(
                     store, connection.msgtype, fields | {"header": {"stamp": stamp_fields(time_s)}}
                 )
                 writer.write(
                     connection,
-                    round(time_s * 1e9),
+                    round(time_s * 1e9) - connection.id,
                     store.serialize_ros1(message, connection.msgtype),
                 )
-    sites = replay(tmp_path / "old.bag")["sites"]
+        writer.write(connections[0], 105 * 10**9, b"damaged")
+    summary = replay(tmp_path / "old.bag")
+    sites = summary["sites"]
+    assert summary["frames"] > 15
     assert sites
     assert all(max(abs(s["east_m"] - 30), abs(s["north_m"] - 30)) > 4 for s in sites)
 

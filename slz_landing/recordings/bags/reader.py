@@ -8,17 +8,25 @@ from pathlib import Path
 from typing import Any
 
 import apsw
+import zstandard
 from rosbags import rosbag1, rosbag2
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, TypesysError, get_typestore
 from rosbags.typesys.store import Typestore
 
 from slz_landing.core.errors import InputError
-from slz_landing.recordings.bags import types
+from slz_landing.recordings.bags import ROS1_ENDINGS, ROS2_ENDINGS, types
 from slz_landing.recordings.bags.salvage import Record, Topic, salvage
 
-_ROS1, _ROS2 = (".bag", ".active"), (".mcap", ".db3")
-_UNREADABLE = (rosbag1.ReaderError, rosbag2.ReaderError, apsw.Error, FileNotFoundError)
+_UNREADABLE = (
+    rosbag1.ReaderError,
+    rosbag2.ReaderError,
+    apsw.Error,
+    FileNotFoundError,
+    EOFError,
+    UnicodeError,
+)
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 class _Part:
@@ -29,6 +37,8 @@ class _Part:
         if salvaged:
             self.topics = {topic.name: topic for topic, _, _ in salvage(path)}
             return
+        if path.with_name(f"{path.name}-wal").exists() or any(path.glob("*.db3-wal")):
+            raise EOFError("the end of the database is still in its log")
         with self._reader() as reader:
             self.topics = {
                 c.topic: Topic(c.topic, c.msgtype, c.msgdef.data)
@@ -46,7 +56,7 @@ class _Part:
                     yield self.topics[connection.topic], time_ns, data
 
     def _reader(self) -> Any:
-        return (rosbag1 if self._path.suffix in _ROS1 else rosbag2).Reader(self._path)
+        return (rosbag1 if self._path.suffix in ROS1_ENDINGS else rosbag2).Reader(self._path)
 
 
 class Bag:
@@ -56,7 +66,7 @@ class Bag:
         self.path, self._px4_msgs = path, px4_msgs
         path = path.parent if path.name == "metadata.yaml" else path
         files = _files(path)
-        self._is_ros1 = any(file.suffix in _ROS1 for file in files)
+        self._is_ros1 = any(file.suffix in ROS1_ENDINGS for file in files)
         try:
             self._parts = [_Part(path)]
         except _UNREADABLE:
@@ -64,6 +74,8 @@ class Bag:
         self.topics = {name: topic for part in self._parts for name, topic in part.topics.items()}
         self.is_cut_short = any(part.salvaged for part in self._parts)
         self._types: dict[str, Typestore] = {}
+        if not self.topics and (path.suffix == ".zstd" or any(path.glob("*.zstd"))):
+            raise InputError(f"{self.path}: unpack it with unzstd first")
         if not self.topics:
             raise InputError(f"{self.path}: is no MCAP, SQLite or ROS 1 bag with messages in it")
 
@@ -84,8 +96,10 @@ class Bag:
         try:
             store = self._types.get(topic.kind) or self._define(topic)
             read = store.deserialize_ros1 if self._is_ros1 else store.deserialize_cdr
+            if not self._is_ros1 and data[:4] == _ZSTD_MAGIC:  # Only lost metadata said so.
+                data = zstandard.decompress(data)
             return read(data, topic.kind)
-        except (SerdeError, TypesysError) as error:
+        except (SerdeError, TypesysError, zstandard.ZstdError) as error:
             guessed = topic.kind.startswith("px4_msgs/") and not topic.definition
             cause = "pass its firmware's messages with --px4-msgs" if guessed else error
             raise InputError(f"{self.path}: cannot read {topic.name}: {cause}") from error
@@ -106,8 +120,8 @@ def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise InputError(f"{path}: no such bag")
     found = path.glob("[!.]*") if path.is_dir() else [path]
-    files = [file for file in found if file.suffix in (*_ROS1, *_ROS2)]
-    if len({file.suffix in _ROS1 for file in files}) > 1:
+    files = [file for file in found if file.suffix in (*ROS1_ENDINGS, *ROS2_ENDINGS)]
+    if len({file.suffix in ROS1_ENDINGS for file in files}) > 1:
         raise InputError(f"{path}: holds both ROS 1 and ROS 2 bags: name one")
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(12), file.name))
 

@@ -1,10 +1,12 @@
 """Reads what is left of a bag file whose recorder lost its power, and so wrote no index."""
 
 import bz2
+import shutil
 import sqlite3
 import struct
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -56,8 +58,14 @@ def _mcap(path: Path) -> Iterator[Record]:
 
 
 def _sqlite(path: Path) -> Iterator[Record]:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
-        # This lets a file be read that is shorter than its header says. Nothing is written.
+    with ExitStack() as stack:
+        address, log = f"{path.resolve().as_uri()}?immutable=1", path.with_name(f"{path.name}-wal")
+        if log.exists():  # SQLite would fold it into the file, so it works on a copy.
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            shutil.copyfile(log, Path(folder, log.name))
+            address = shutil.copyfile(path, Path(folder, path.name)).as_uri()
+        database = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
+        # This lets a file be read that is shorter than its header says. The bag is not changed.
         database.execute("PRAGMA writable_schema=ON")
         definitions = {}
         with suppress(sqlite3.OperationalError):  # Humble stores none.

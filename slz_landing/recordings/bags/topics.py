@@ -28,6 +28,8 @@ def find_inputs(bag: Bag, config: Config, named: Mapping[str, str | None]) -> In
     for role, name in named.items():
         if name and name not in bag.topics:
             raise InputError(f"--{role}-topic: {bag.path} has no {name}")
+        if name and _kind(bag, name) not in _kinds(role, config):
+            raise InputError(f"--{role}-topic: {name} is not {' or '.join(_kinds(role, config))}")
     offers = _offers(bag, config)
     _check_complete(bag, offers, named)
     usual = {name: camera.topic for name, camera in config.cameras.items()}
@@ -44,9 +46,9 @@ def find_inputs(bag: Bag, config: Config, named: Mapping[str, str | None]) -> In
     values = config.model_dump()
     for camera in ("colour", "depth"):
         values[camera]["enabled"] = camera in chosen
-        if camera in chosen and _kind(bag, chosen[camera]) != "PointCloud2":
-            info = _info_topic(bag, chosen[camera], values[camera]["info_topic"])
-            values[camera] |= {"topic": chosen[camera], "info_topic": info}
+        values[camera]["topic"] = topic = chosen.get(camera, values[camera]["topic"])
+        if camera in chosen and _kind(bag, topic) != "PointCloud2":
+            values[camera]["info_topic"] = _info_topic(bag, topic, values[camera]["info_topic"])
     values["range"]["topic"] = chosen.get("range", "")
     values["px4"]["external_vision"] = False
     values["roughness"]["model"] = ""  # A replay must neither depend on it nor change it.
@@ -57,6 +59,20 @@ def _kind(bag: Bag, name: str) -> str:
     return bag.topics[name].kind.rpartition("/")[2]
 
 
+def _kinds(role: str, config: Config) -> tuple[str, ...]:
+    if role == "depth" and config.depth.cloud_axis != "none":
+        return ("PointCloud2",)
+    return {"range": ("Range",), "pose": _POSES}.get(role, _IMAGES)
+
+
+def _newest(names: list[str], kind: str) -> list[str]:
+    """PX4's own topics of a type, each in the latest of its versions."""
+    found = filter(
+        None, (re.fullmatch(rf"(.*/out/{topic_stem(kind)})(_v(\d+))?", n) for n in names)
+    )
+    return list({m[1]: m[0] for m in sorted(found, key=lambda m: int(m[3] or 0))}.values())
+
+
 def _offers(bag: Bag, config: Config) -> dict[str, list[str]]:
     def of(*kinds: str) -> list[str]:
         return sorted(n for n in bag.topics if _kind(bag, n) in kinds and not _OUR_OUTPUT.search(n))
@@ -65,14 +81,14 @@ def _offers(bag: Bag, config: Config) -> dict[str, list[str]]:
     # Drivers offer one picture both raw and compressed.
     images = [name for name in images if dirname(name) not in images]
     depths = [name for name in images if _is_depth(bag, name)]
-    clouds = of("PointCloud2") if config.depth.cloud_axis != "none" else []
+    lidar = config.depth.cloud_axis != "none"
     return {
         "colour": [name for name in images if name not in depths and config.colour.enabled],
-        "depth": (clouds or depths) * config.depth.enabled,
+        "depth": (of("PointCloud2") if lidar else depths) * config.depth.enabled,
         "range": of("Range"),
         "pose": of("Odometry") or of(*_POSES),
         "status": [name for name in of("DiagnosticArray") if name.endswith("/slz/status")],
-        **{kind: [n for n in of(kind) if f"/out/{topic_stem(kind)}" in n] for kind in FROM_PX4},
+        **{kind: _newest(of(kind), kind) for kind in FROM_PX4},
     }
 
 

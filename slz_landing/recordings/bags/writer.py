@@ -1,5 +1,7 @@
 """Writes a rosbag2 folder of MCAP, which holds its own message definitions."""
 
+import os
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,8 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import types
+
+_SPARE_BYTES = 500_000_000
 
 
 def check_unused(path: Path) -> None:
@@ -42,6 +46,14 @@ class BagWriter:
         if not isinstance(message, bytes):
             data = self._types.serialize_cdr(types.build(self._types, kind, message), kind)
         self._writer.write(self._connections[topic], round(time_s * 1e9), data)
+
+    def sync(self) -> None:
+        """Put what has been written beyond a loss of power. It refuses to fill the disk."""
+        for path in self._writer.path.iterdir():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+        if shutil.disk_usage(self._writer.path).free < _SPARE_BYTES:
+            raise InputError(f"{self._writer.path}: the disk is nearly full, so the recording ends")
 
     def close(self) -> None:
         self._writer.close()
