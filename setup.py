@@ -9,7 +9,7 @@ NAME = "slz_landing"
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.2.0",
     description="Lands a PX4 drone safely on unprepared ground.",
     license="Apache-2.0",
     python_requires=">=3.10",

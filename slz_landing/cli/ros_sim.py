@@ -20,7 +20,7 @@ from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import spinner
+from slz_landing.nodes.base import hurry, spinner
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import write_config
 from slz_landing.sim.faults import Fault
@@ -121,6 +121,7 @@ def _timing_setpoints(namespace: str, stopwatch: Stopwatch) -> Iterator[None]:
     )
 
     def listen(spin: Callable[[], None]) -> None:
+        hurry()
         while not stop.is_set():
             spin()
 

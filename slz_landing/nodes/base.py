@@ -1,9 +1,11 @@
 """What every node and process has: parameters, a clock in seconds, and an orderly end."""
 
+import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 import rclpy
 from pydantic.fields import FieldInfo
@@ -42,6 +44,7 @@ class ConfiguredNode(Node):
         )
 
 
+_URGENT = -10
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
 
 
@@ -63,6 +66,12 @@ def spinner(*nodes: Node) -> Callable[[], None]:
     for node in nodes:
         executor.add_node(node)
     return lambda: executor.spin_once(timeout_sec=0.2)
+
+
+def hurry() -> None:
+    """Ask to be run before other work. Threads that this one starts from now on are too."""
+    with suppress(PermissionError):  # It takes root, or a limit such as the systemd unit sets.
+        os.setpriority(os.PRIO_PROCESS, 0, _URGENT)
 
 
 def run_process(body: Callable[[threading.Event], None]) -> None:

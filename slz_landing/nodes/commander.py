@@ -1,5 +1,6 @@
 """The commander node, alone in its process so that nothing can stall the setpoint stream."""
 
+import gc
 import threading
 import time
 
@@ -8,7 +9,7 @@ from std_srvs.srv import Trigger
 from slz_landing.core.vehicle import Orders
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import run_process, spinner
+from slz_landing.nodes.base import hurry, run_process, spinner
 from slz_landing.nodes.deciding import DecidingNode
 from slz_landing.px4.offboard import encode
 from slz_landing.px4.protocol import ORDERS_TO_PX4
@@ -41,6 +42,7 @@ class CommanderNode(DecidingNode):
 def _run(stop: threading.Event) -> None:
     node = CommanderNode()
     spin = spinner(node)
+    gc.freeze()  # A collection that walked every imported module would delay a tick.
     while not stop.is_set():
         spin()
     # On default parameters PX4 sinks when the stream just stops, so leave it in Hold.
@@ -53,6 +55,7 @@ def _run(stop: threading.Event) -> None:
 
 
 def main() -> None:
+    hurry()
     run_process(_run)
 
 

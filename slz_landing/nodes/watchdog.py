@@ -7,7 +7,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S, Watchdog
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
+from slz_landing.nodes.base import ConfiguredNode, hurry, run_process, spinner
 from slz_landing.px4.offboard import mode_request
 
 
@@ -35,6 +35,7 @@ def _run(stop: threading.Event) -> None:
 
 
 def main() -> None:
+    hurry()
     run_process(_run)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.sites import LOOKOUT_IDS, Chosen, Context
 from slz_landing.landing.bounds import OVERTIME_S
-from slz_landing.landing.states import Phase
+from slz_landing.landing.states import RESTING, Phase
 from slz_landing.px4.protocol import NavState
 from slz_landing.sim.scoring import HARM_M, Referee
 from slz_landing.sim.world import Trial, World
@@ -122,6 +122,7 @@ class Flight:
         if contact and not objections:
             objections = referee.objections(contact.position_en_m, contact.speed_mps, person_m)
         began_s = self.began_s or 0.0
+        silenced = outcome == "handed_back" and self.decisions[-1].phase not in RESTING
         return {
             "outcome": outcome,
             "touchdown": _rounded(touchdown and touchdown.position_en_m),
@@ -137,7 +138,7 @@ class Flight:
             "safe": outcome == "landed" and not objections,
             "harm": bool(contact and person_m is not None and person_m < HARM_M),
             "unsafe_because": objections,
-            "reason": self.decisions[-1].reason,
+            "reason": "the commander fell silent" if silenced else self.decisions[-1].reason,
             "sites_tried": sum(d.reason.startswith("flying to a site") for d in self.decisions),
             "seed": world.trial.seed,
             "start": _rounded(world.trial.start_enh_m),
