@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any
 
+import px4_msgs.msg as px4_msgs
 import rclpy
-from px4_msgs import msg as px4_msgs
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import Range
