@@ -1,0 +1,1 @@
+"""What each command takes. Nothing here imports a library, so `slz --help` answers at once."""
