@@ -1,34 +1,47 @@
-# `make demo` and `make test` do all the set-up that they need, in .venv/.
+# `make demo`, `make test` and `make sitl` do all the set-up that they need, in .venv/.
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c dev/constraints.txt
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+GAZEBO := $(CURDIR)/.venv/gazebo
+SITL_FLIGHT ?= --seed 3 --height 12 --fault walker --report out/sitl
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint setup sitl
 
 demo: setup
 	$(BIN)/slz sim --ros --seed 3 --report out/demo
 
-test: .venv/.tools
+test: $(VENV)/.tools
 	ROS_PYTHON_CHECK_FIELDS=1 $(BIN)/python -m pytest
 
-lint: .venv/.tools
+lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	for file in launch/*.py; do $(BIN)/mypy $$file || exit 1; done
 
-setup: .venv/.stack .venv/.messages
+# Gazebo's Python modules need its own Python, so that gets a second copy of the stack.
+sitl: $(GAZEBO)/bin/gz
+	$(MAKE) setup VENV=.venv/sitl PYTHON=$(GAZEBO)/bin/python VENV_FLAGS=--system-site-packages EXTRAS='[mavlink]'
+	$(CONDA) run -p $(GAZEBO) .venv/sitl/bin/slz sim --gazebo $(SITL_FLIGHT)
 
-.venv/.stack: setup.py requirements.txt dev/ros.txt dev/constraints.txt
-	$(PYTHON) -m venv .venv
-	@echo "Installing ROS 2 and the stack into .venv/"
-	$(PIP) -r dev/ros.txt -e .
+$(GAZEBO)/bin/gz:
+	$(if $(CONDA),,$(error Gazebo comes from conda-forge: install micromamba, mamba or conda))
+	$(CONDA) create -y -q -p $(GAZEBO) --override-channels -c conda-forge --file dev/gazebo.txt
+
+setup: $(VENV)/.stack $(VENV)/.messages
+
+$(VENV)/.stack: setup.py requirements.txt dev/ros.txt dev/constraints.txt
+	$(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
+	@echo "Installing ROS 2 and the stack into $(VENV)/"
+	$(PIP) -r dev/ros.txt -e '.$(EXTRAS)'
 	@touch $@
 
-.venv/.messages: dev/build_px4_msgs.py $(wildcard dev/px4_msgs/*.* dev/px4_msgs/msg/*) | .venv/.stack
+$(VENV)/.messages: dev/build_px4_msgs.py $(wildcard dev/px4_msgs/*.* dev/px4_msgs/msg/*) | $(VENV)/.stack
 	$(BIN)/python dev/build_px4_msgs.py
 	@touch $@
 
-.venv/.tools: dev/tools.txt .venv/.stack .venv/.messages
+$(VENV)/.tools: dev/tools.txt $(VENV)/.stack $(VENV)/.messages
 	$(PIP) -r dev/tools.txt -e '.[train,tensorrt,mavlink,bench]'
 	@touch $@

@@ -31,14 +31,14 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-_EXTRAS = {
-    "torch": "train",
-    "onnx": "train",
-    "safetensors": "train",
-    "huggingface_hub": "train",
-    "pymavlink": "mavlink",
-    "serial": "mavlink",
+_REMEDIES = {
+    **dict.fromkeys(
+        ("torch", "onnx", "safetensors", "huggingface_hub"), "install slz_landing[train]"
+    ),
+    **dict.fromkeys(("pymavlink", "serial"), "install slz_landing[mavlink]"),
+    "gz": "run `make sitl`, which installs Gazebo and an slz that can use it",
 }
+_GET_ROS = "run `make setup`, or source ROS 2 and px4_msgs"
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -46,7 +46,7 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] if argv is None else argv
     # argparse would take the value in `--start -5,3,20` for an option.
-    words = re.sub("--(start|at)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
+    words = re.sub("--(start|at|walker)\0", r"--\1=", "\0".join(words)).split("\0") if words else []
     try:
         arguments = _parser().parse_args(words)
         module = importlib.import_module(f"slz_landing.cli.{arguments.command.replace('-', '_')}")
@@ -54,15 +54,7 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         return _refuse(str(error))
     except ModuleNotFoundError as error:
-        extra = _EXTRAS.get(str(error.name))
-        return _refuse(
-            f"{error}: "
-            + (
-                f"install slz_landing[{extra}]"
-                if extra
-                else "run `make setup`, or source ROS 2 and px4_msgs"
-            )
-        )
+        return _refuse(f"{error}: {_REMEDIES.get(str(error.name).partition('.')[0], _GET_ROS)}")
     except BrokenPipeError:
         return 141
     except OSError as error:

@@ -26,6 +26,11 @@ def progress_bar(total: int | None, unit: str) -> "tqdm[Any]":
     return tqdm(total=total, unit=unit, leave=False, disable=None, dynamic_ncols=True)
 
 
+def check_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder}: is not empty")
+
+
 def output_paths(
     inputs: list[Path], folder: Path, endings: tuple[str, ...]
 ) -> dict[Path, list[Path]]:

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -16,6 +15,7 @@ import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from slz_landing.cli.set_up import SetUp
 from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
@@ -25,11 +25,11 @@ from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import write_config
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
-from slz_landing.sim.stopwatch import Stopwatch
 from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
 _READY_WITHIN_S = 180.0
+_OURS = SetUp()
 
 
 class Processes(dict[str, "subprocess.Popen[bytes]"]):
@@ -53,13 +53,18 @@ class Processes(dict[str, "subprocess.Popen[bytes]"]):
         self._stack.callback(process.terminate)
 
 
-def fly(trial: Trial, progress: Callable[[Flight], None], record: Path | None = None) -> Flight:
+def fly(
+    trial: Trial, progress: Callable[[Flight], None], record: Path | None, set_up: SetUp
+) -> Flight:
     # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryFile("w+") as log, rehearsal(trial, log.fileno()) as (node, processes):
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        rehearsal(trial, log.fileno(), set_up) as (node, processes),
+    ):
         if record:
             processes.start("recorder", str(record))
-        deadline_s = time.monotonic() + _READY_WITHIN_S
+        deadline_s = node.now_s() + _READY_WITHIN_S
         while node.flight.outcome is None:
             node.advance()
             _crash_if_due(node.flight, processes)
@@ -70,7 +75,7 @@ def fly(trial: Trial, progress: Callable[[Flight], None], record: Path | None = 
                 )
             if node.flight.began_s is None:
                 node.trigger_when_ready()
-                if time.monotonic() > deadline_s:
+                if node.now_s() > deadline_s:
                     raise InputError(f"the landing cannot begin: {node.waiting_for}")
             progress(node.flight)
         node.flight.notes |= node.stopwatch.figures(node.world.mishaps.struck_s.get(Fault.INTRUDER))
@@ -90,34 +95,39 @@ def _crash_if_due(flight: Flight, processes: Processes) -> None:
 
 
 @contextmanager
-def rehearsal(trial: Trial, log: int | None = None) -> Iterator[tuple[SimNode, Processes]]:
+def rehearsal(
+    trial: Trial, log: int | None = None, set_up: SetUp = _OURS
+) -> Iterator[tuple[SimNode, Processes]]:
     """The onboard processes, writing to the file descriptor `log`, and a world for them."""
-    # Every topic goes under a name of its own, so a rehearsal cannot reach a real autopilot.
+    # Under a name of its own, a rehearsal cannot reach a real autopilot, nor its sensors' readers.
     namespace = f"/sim_{os.getpid()}_{trial.seed}"
-    trial = replace(trial, config=_under(namespace, trial.config))
+    trial = replace(trial, config=_under(namespace, trial.config, set_up.px4))
     os.environ.update(environment())
     with ExitStack() as stack:
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        stack.callback(rclpy.shutdown)
+        world = set_up.world(stack, trial)
         parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
         write_config(trial.config, parameters)
         arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
+        if world.keeps_own_time:
+            arguments += ["-p", "use_sim_time:=true", "-r", f"/clock:={namespace}/clock"]
         processes = Processes(stack, arguments, log)
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-        stack.callback(rclpy.shutdown)
-        node = SimNode(trial, namespace)
+        node = SimNode(world, namespace, set_up.px4)
         stack.callback(node.destroy_node)
-        stack.enter_context(_timing_setpoints(namespace, node.stopwatch))
+        stack.enter_context(_timing_setpoints(node))
         yield node, processes
 
 
 @contextmanager
-def _timing_setpoints(namespace: str, stopwatch: Stopwatch) -> Iterator[None]:
+def _timing_setpoints(timed: SimNode) -> Iterator[None]:
     """In a thread of its own, since the world's is often busy drawing."""
-    node, stop = Node("stopwatch", namespace=namespace), threading.Event()
+    node, stop = Node("stopwatch", namespace=timed.get_namespace()), threading.Event()
     px4_link.subscribe(
         node,
-        namespace,
+        timed.world.trial.config.px4.namespace,
         ["TrajectorySetpoint"],
-        lambda _, setpoint: stopwatch.setpoint(time.time(), setpoint.velocity[2] > 0),
+        lambda _, setpoint: timed.stopwatch.setpoint(timed.now_s(), setpoint.velocity[2] > 0),
     )
 
     def listen(spin: Callable[[], None]) -> None:
@@ -135,9 +145,10 @@ def _timing_setpoints(namespace: str, stopwatch: Stopwatch) -> Iterator[None]:
         node.destroy_node()
 
 
-def _under(namespace: str, config: Config) -> Config:
+def _under(namespace: str, config: Config, px4: bool) -> Config:
     values = config.model_dump()
-    values["px4"]["namespace"] = namespace
+    if not px4:
+        values["px4"]["namespace"] = namespace
     values["range"]["topic"] = f"{namespace}/range"
     values["depth"]["cloud_axis"] = "none"
     for camera in config.cameras:

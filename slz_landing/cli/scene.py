@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from slz_landing.cli.output import emit
+from slz_landing.cli.output import check_empty, emit
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.files import read_raster, read_rgb
 from slz_landing.sim.generate import generate_scene
@@ -13,8 +13,7 @@ from slz_landing.sim.scene import save_scene
 def run(arguments: Namespace) -> None:
     if bool(arguments.photo) != bool(arguments.labels):
         raise InputError("--photo and --labels go together")
-    if arguments.out.exists() and any(arguments.out.iterdir()):
-        raise InputError(f"{arguments.out}: is not empty")
+    check_empty(arguments.out)
     if arguments.photo:
         scene = scene_from_photo(
             read_rgb(arguments.photo), read_raster(arguments.labels), arguments.metres_per_pixel

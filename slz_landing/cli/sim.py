@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,7 @@ def run(arguments: Namespace) -> None:
         check_unused(arguments.record)
     if arguments.report:
         arguments.report.mkdir(parents=True, exist_ok=True)
-    fly: Callable[[Trial, Callable[[Flight], None], Path | None], Flight] = lockstep.fly
-    if arguments.ros:
-        from slz_landing.cli.ros_sim import fly
+    fly = _flier(arguments)
     results = []
     with progress_bar(arguments.runs, "landing") as bar:
 
@@ -74,6 +73,20 @@ def run(arguments: Namespace) -> None:
     if len(results) > 1:
         safe, harm = (sum(result[key] for result in results) for key in ("safe", "harm"))
         emit(arguments, None, f"{safe} of {len(results)} safe; {harm} did harm")
+
+
+def _flier(
+    arguments: Namespace,
+) -> Callable[[Trial, Callable[[Flight], None], Path | None], Flight]:
+    px4 = arguments.autopilot == "px4"
+    if not (arguments.ros or arguments.gazebo or px4):
+        return lockstep.fly
+    if px4 and arguments.runs > 1:
+        raise InputError("PX4 must be started afresh for each flight: leave out --runs")
+    from slz_landing.cli import ros_sim
+    from slz_landing.cli.set_up import SetUp
+
+    return partial(ros_sim.fly, set_up=SetUp(px4, arguments.gazebo))
 
 
 def _start_m(text: str | None) -> Array | None:

@@ -8,6 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rosgraph_msgs.msg import Clock
 from sensor_msgs import msg as sensor_msgs
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, Range
 from std_srvs.srv import Trigger
@@ -20,26 +21,30 @@ from slz_landing.recordings import sensors
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.stopwatch import Stopwatch
 from slz_landing.sim.wire import sensor_messages
-from slz_landing.sim.world import STEP_S, Readings, Trial, World
+from slz_landing.sim.world import STEP_S, Readings, World
 
 _PX4_OUTPUT = QoSProfile(
     depth=1, reliability=ReliabilityPolicy.BEST_EFFORT, durability=DurabilityPolicy.TRANSIENT_LOCAL
 )
 _LATE_S = 0.1
+_EVENTS_PER_STEP = 4
 
 
 class SimNode(Node):
-    def __init__(self, trial: Trial, namespace: str) -> None:
+    def __init__(self, world: World, namespace: str, px4: bool) -> None:
+        """With `px4`, PX4's topics are left to PX4."""
         super().__init__("simulator", namespace=namespace)
-        self.world = World(trial)
+        self.world = world
         self.world.warm_up()
         self.flight = Flight(self.world)
         self.waiting_for = "the commander has not started"
-        config = trial.config
-        self._px4 = px4_link.Sender(
-            self, config.px4.namespace, (*FROM_PX4, "VehicleCommandAck"), _PX4_OUTPUT
-        )
-        px4_link.subscribe(self, config.px4.namespace, TO_PX4, self._on_px4)
+        config = world.trial.config
+        told, heard = ((), ()) if px4 else ((*FROM_PX4, "VehicleCommandAck"), TO_PX4)
+        self._px4 = px4_link.Sender(self, config.px4.namespace, told, _PX4_OUTPUT)
+        px4_link.subscribe(self, config.px4.namespace, heard, self._on_px4)
+        self._clock_out = self.create_publisher(Clock, "clock", 1) if world.keeps_own_time else None
+        self._frames = {camera.topic: name for name, camera in config.cameras.items()}
+        self._frames |= {camera.info_topic: name for name, camera in config.cameras.items()}
         self._sensors = {
             config.range.topic: self.create_publisher(Range, config.range.topic, messages.STREAM)
         }
@@ -53,14 +58,26 @@ class SimNode(Node):
         self.stopwatch = Stopwatch()
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
-        self.world.start_s = time.time()
+        if not world.keeps_own_time:
+            world.start_s = time.time()
 
     def advance(self) -> None:
         """Handle messages until the world's next step is due, then take that step."""
+        if self._clock_out:
+            for _ in range(_EVENTS_PER_STEP):
+                self._spinner.spin_once(timeout_sec=0.0)
+            readings = self.world.step()
+            self._clock_out.publish(Clock(clock=messages.header(self.world.now_s).stamp))
+            self._publish(readings)
+            return
         self._spinner.spin_once(timeout_sec=0.0)
         while (wait_s := self.world.now_s + STEP_S - time.time()) > 0:
             self._spinner.spin_once(timeout_sec=wait_s)
         self._publish(self.world.step(expose=wait_s > -_LATE_S))
+
+    def now_s(self) -> float:
+        """On the clock that the nodes follow."""
+        return self.world.now_s if self.world.keeps_own_time else time.time()
 
     def trigger_when_ready(self) -> None:
         if (
@@ -75,7 +92,7 @@ class SimNode(Node):
 
     def _on_status(self, message: DiagnosticArray) -> None:
         status = Status.of(message)
-        self.waiting_for = status.waiting_for
+        self.waiting_for = self.world.autopilot.waiting_for or status.waiting_for
         if self.flight.began_s is None and status.phase is not Phase.IDLE:
             self.flight.begin()
         if status.phase is Phase.SURVEY:
@@ -84,7 +101,7 @@ class SimNode(Node):
 
     def _on_sites(self, cloud: PointCloud2) -> None:
         if self.flight.began_s is not None:
-            self.stopwatch.sites(time.time(), sensors.stamp_s(cloud))
+            self.stopwatch.sites(self.now_s(), sensors.stamp_s(cloud))
 
     def _publish(self, readings: Readings) -> None:
         self._px4.send(readings.px4)
@@ -92,5 +109,5 @@ class SimNode(Node):
             if kind == "Image":
                 fields["data"] = array.array("B", fields["data"].tobytes())
                 self.stopwatch.exposure(stamp_s)
-            header = messages.header(stamp_s, kind.lower())
+            header = messages.header(stamp_s, self._frames.get(name, "rangefinder"))
             self._sensors[name].publish(getattr(sensor_msgs, kind)(header=header, **fields))

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.frames import from_quaternion, wrap_rad
+from slz_landing.core.frames import from_quaternion, to_quaternion, wrap_rad
 
 _ENU_FROM_NED = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
 _FRD_FROM_FLU = np.diag([1.0, -1.0, -1.0])
@@ -30,6 +29,4 @@ def world_from_body(q_wxyz: Sequence[float] | Array) -> Array:
 
 def quaternion(enu_from_flu: Array) -> list[float]:
     """PX4's w, x, y, z for our attitude."""
-    turn = cv2.Rodrigues(_ENU_FROM_NED @ enu_from_flu @ _FRD_FROM_FLU)[0].ravel()
-    angle = float(np.linalg.norm(turn))
-    return [math.cos(angle / 2), *(turn * np.sinc(angle / math.tau) / 2).tolist()]
+    return to_quaternion(_ENU_FROM_NED @ enu_from_flu @ _FRD_FROM_FLU)

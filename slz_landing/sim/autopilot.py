@@ -12,7 +12,7 @@ from slz_landing.px4.protocol import ARMED, DISARMED, Message, NavState
 from slz_landing.sim.autopilot_control import Controller, LandDetector, is_valid
 from slz_landing.sim.autopilot_modes import Modes, Px4Parameters
 from slz_landing.sim.estimator import Estimator
-from slz_landing.sim.vehicle import Vehicle
+from slz_landing.sim.vehicle import Steerable
 
 _FREE = np.full(3, math.nan)
 _LAND_MPS, _CRAWL_MPS, _CRAWL_HEIGHT_M = 0.7, 0.3, 1.0
@@ -27,8 +27,10 @@ _PERIODS_S = {
 
 
 class StandInAutopilot:
+    waiting_for = ""
+
     def __init__(
-        self, vehicle: Vehicle, rng: np.random.Generator, parameters: Px4Parameters
+        self, vehicle: Steerable, rng: np.random.Generator, parameters: Px4Parameters
     ) -> None:
         self.modes = Modes(parameters)
         self.estimator = Estimator(vehicle, rng)
@@ -41,6 +43,14 @@ class StandInAutopilot:
         self._setpoint_s = -math.inf
         self._outbox: list[Message] = []
         self._published: dict[str, tuple[float, dict[str, Any]]] = {}
+
+    @property
+    def mode(self) -> str:
+        return self.modes.nav_state.name
+
+    @property
+    def landed(self) -> bool:
+        return self.detector.landed
 
     def receive(self, kind: str, message: Any, now_s: float) -> None:
         if kind == "OffboardControlMode":

@@ -9,46 +9,31 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.frames import rotation
 from slz_landing.px4.frames import quaternion, swap_heading_yaw, swap_ned_enu
 from slz_landing.px4.protocol import Message
-from slz_landing.sim.vehicle import Drift, Vehicle
+from slz_landing.sim.avionics import Estimate
+from slz_landing.sim.vehicle import Drift, Steerable
 
 # PX4's EKF2_NOAID_TOUT.
 _DEAD_RECKONING_S = 5.0
 _VISION_GAIN = 0.2
 
 
-class Estimator:
-    def __init__(self, vehicle: Vehicle, rng: np.random.Generator) -> None:
-        self.has_gps = True
-        self.jumps_enu_m = np.zeros(3)
+class Estimator(Estimate):
+    def __init__(self, vehicle: Steerable, rng: np.random.Generator) -> None:
+        super().__init__(vehicle)
         self._unaided_s = math.inf
-        self.drift_enu_mps = np.zeros(3)
         self._vehicle = vehicle
         self._offset_m = rng.uniform(-20, 20, 3) - vehicle.position_enu_m
         self._wander = Drift(rng, np.array([0.06, 0.06, 0.08]), 30.0)
         self._tilt = Drift(rng, np.radians([0.15, 0.15, 0.3]), 5.0)
         # As in PX4, the counters do not start at zero, and an old jump is still on show.
         self._resets, self._last_jump_enu_m = 3, np.array([-0.1, 0.2, 489.0])
-        self._first_error_m = self.error_enu_m
-
-    @property
-    def error_enu_m(self) -> Array:
-        """The estimate less the truth."""
-        return np.asarray(self._offset_m + self._wander.value)
-
-    @property
-    def position_enu_m(self) -> Array:
-        return np.asarray(self._vehicle.position_enu_m + self.error_enu_m)
+        self.first_error_m = self.error_enu_m = self._offset_m + self._wander.value
 
     @property
     def valid(self) -> bool:
         return self.has_gps or self._unaided_s < _DEAD_RECKONING_S
 
-    @property
-    def drifted_m(self) -> float:
-        return math.hypot(*(self.error_enu_m - self.jumps_enu_m - self._first_error_m)[:2])
-
     def true_place_m(self, point_enu_m: Array) -> Array:
-        """What the camera really sees where the estimate puts a point."""
         ray_m = rotation(*self._tilt.value).T @ (point_enu_m - self.position_enu_m)
         return self._vehicle.position_enu_m + ray_m
 
@@ -62,11 +47,12 @@ class Estimator:
     def step(self, dt_s: float) -> None:
         self._unaided_s += dt_s
         self._offset_m += self.drift_enu_mps * dt_s
-        self._wander.step(dt_s)
+        self.error_enu_m = self._offset_m + self._wander.step(dt_s)
         self._tilt.step(dt_s)
 
     def reset(self, jump_enu_m: Array) -> None:
         self._offset_m += jump_enu_m
+        self.error_enu_m = self._offset_m + self._wander.value
         self.jumps_enu_m = self.jumps_enu_m + jump_enu_m
         self._resets, self._last_jump_enu_m = (self._resets + 1) % 256, jump_enu_m
 

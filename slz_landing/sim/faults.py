@@ -7,7 +7,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.sim.autopilot import StandInAutopilot
-from slz_landing.sim.people import Person
+from slz_landing.sim.avionics import Avionics
 from slz_landing.sim.walker import DESCENT_MPS, Walker
 
 _EARLIEST_S, _DRIFT_BY_S, _FLARE_S = 2.0, 12.0, 5.0
@@ -75,10 +75,12 @@ class Mishaps:
             if fault not in self.struck_s and walker.sets_off(site_en_m, height_m, now_s):
                 self.struck_s[fault] = now_s
 
-    def walkers(self, now_s: float) -> list[Person]:
-        return [w.at(now_s) for fault, w in self._walkers.items() if fault in self.struck_s]
+    @property
+    def walkers(self) -> list[Walker]:
+        """Those who have set off."""
+        return [self._walkers[fault] for fault in self.struck_s if fault in self._walkers]
 
-    def disturb(self, autopilot: StandInAutopilot, height_m: float, now_s: float) -> None:
+    def disturb(self, autopilot: Avionics, height_m: float, now_s: float) -> None:
         for fault, delay_s in self._delays_s.items():
             low = height_m < self._heights_m[fault] and now_s > self._began_s + _EARLIEST_S
             if fault in self.struck_s or not (low or now_s >= self._began_s + delay_s):
@@ -95,6 +97,7 @@ class Mishaps:
         if now_s - self.struck_s.get(Fault.PILOT_TAKEOVER, -math.inf) < _STICKS_S:
             autopilot.move_sticks()
         if (since_s := self.struck_s.get(Fault.LOW_BATTERY)) is not None:
+            assert isinstance(autopilot, StandInAutopilot)
             autopilot.charge = max(_LOW_CHARGE - _DRAIN_PER_S * (now_s - since_s), 0.0)
 
     def spoil(self, pictures: dict[str, Array]) -> dict[str, Array]:

@@ -56,7 +56,7 @@ class Flight:
         if contact and contact.collision:
             return "collided"
         # The autopilot's word counts, since the commander may have died or been cut off.
-        if contact and self.world.autopilot.detector.landed and self._handed_over:
+        if contact and self.world.autopilot.landed and self._handed_over:
             return "forced" if self.forced else "landed"
         if last and self.seconds - self._in_charge_s > _AFTERMATH_S and not self._is_landing():
             return "handed_back"
@@ -64,7 +64,7 @@ class Flight:
         return "timeout" if overdue_s > OVERTIME_S + _LAST_WORD_S else None
 
     def _is_landing(self) -> bool:
-        return self._handed_over and self.world.autopilot.modes.nav_state is NavState.LAND
+        return self._handed_over and self.world.autopilot.mode == NavState.LAND.name
 
     @property
     def _handed_over(self) -> bool:
@@ -139,6 +139,7 @@ class Flight:
             "harm": bool(contact and person_m is not None and person_m < HARM_M),
             "unsafe_because": objections,
             "reason": "the commander fell silent" if silenced else self.decisions[-1].reason,
+            "autopilot_mode": world.autopilot.mode.lower(),
             "sites_tried": sum(d.reason.startswith("flying to a site") for d in self.decisions),
             "seed": world.trial.seed,
             "start": _rounded(world.trial.start_enh_m),

@@ -14,7 +14,7 @@ from slz_landing.core.jit import kernel
 from slz_landing.sim.noise import smooth_noise
 from slz_landing.sim.people import Person
 from slz_landing.sim.render import Picture, Renderer
-from slz_landing.sim.vehicle import Vehicle
+from slz_landing.sim.vehicle import Body
 
 DEFAULT_CAMERA = Pinhole.from_hfov(640, 480, 90.0)
 RANGE_LIMITS_M = (0.05, 200.0)
@@ -39,7 +39,7 @@ class Sensors:
         self._returns = (smooth_noise(rng, bank, 8) < _HOLE_LEVEL).astype(np.float32)
 
     def pictures(
-        self, vehicle: Vehicle, crowd: Iterable[Person], cameras: Iterable[str]
+        self, vehicle: Body, crowd: Iterable[Person], cameras: Iterable[str]
     ) -> dict[str, Array]:
         """RGB for "colour", and metres with 0 for no return for "depth"."""
         rendered: dict[object, Picture] = {}
@@ -59,7 +59,7 @@ class Sensors:
             )
         return pictures
 
-    def range_m(self, vehicle: Vehicle) -> float:
+    def range_m(self, vehicle: Body) -> float:
         """NaN outside RANGE_LIMITS_M."""
         attitude = vehicle.world_from_body
         origin_m = vehicle.position_enu_m + attitude @ self._config.range.position_flu_m
@@ -67,7 +67,7 @@ class Sensors:
         range_m = true_m + self._rng.normal(0, 0.01 + 0.002 * true_m)
         return range_m if RANGE_LIMITS_M[0] <= range_m <= RANGE_LIMITS_M[1] else math.nan
 
-    def _view(self, vehicle: Vehicle, mount: CameraConfig) -> View:
+    def _view(self, vehicle: Body, mount: CameraConfig) -> View:
         attitude = vehicle.world_from_body
         position_m = vehicle.position_enu_m + attitude @ mount.position_flu_m
         height_m = float(position_m[2] - self._renderer.scene.surface_m(position_m[None, :2])[0])

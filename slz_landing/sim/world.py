@@ -15,19 +15,19 @@ from slz_landing.px4.telemetry import Telemetry
 from slz_landing.sim import people
 from slz_landing.sim.autopilot import StandInAutopilot
 from slz_landing.sim.autopilot_modes import HOLD_ON_OFFBOARD_LOSS, Px4Parameters
+from slz_landing.sim.avionics import Avionics
 from slz_landing.sim.faults import Fault, Mishaps
 from slz_landing.sim.render import Renderer
 from slz_landing.sim.scene import Scene
 from slz_landing.sim.scoring import FOOTPRINT_M
 from slz_landing.sim.sensors import DEFAULT_CAMERA, Sensors
 from slz_landing.sim.truth import FOOTPRINT_RADIUS_M
-from slz_landing.sim.vehicle import Vehicle
+from slz_landing.sim.vehicle import MAX_WIND_MPS, Body, Steerable, Vehicle
 
 STEP_S = 0.025
 FRAME_STEPS = 4
 _RANGE_STEPS = 2
 _CAMERA_LATENCY_S = 0.04
-_MAX_WIND_MPS = 4.0
 _OBSTACLE_M = 0.5
 _SKID_MPS = 1.5
 
@@ -42,6 +42,16 @@ class Trial:
     seed: int
     faults: tuple[Fault, ...] = ()
     camera: Pinhole = DEFAULT_CAMERA
+
+    @property
+    def start_enu_m(self) -> Array:
+        return self.start_enh_m + (0.0, 0.0, self.scene.surface_m(self.start_enh_m[None, :2])[0])
+
+    @property
+    def pad_enu_m(self) -> Array:
+        """Where the body origin rests below the start, for an autopilot that must take off."""
+        top_m = self.scene.surface_m(self.start_enh_m[:2] + FOOTPRINT_M).max()
+        return np.append(self.start_enh_m[:2], top_m + self.config.vehicle.gear_height_m)
 
 
 @dataclass(frozen=True)
@@ -71,24 +81,27 @@ class Readings:
             telemetry.receive_range(now_s, self.range_m)
 
 
+def stand_in(trial: Trial, vehicle: Steerable, rng: np.random.Generator) -> StandInAutopilot:
+    # PX4's defaults, but for the one fault that nothing on our side of the link can answer.
+    on_loss = HOLD_ON_OFFBOARD_LOSS if Fault.LINK_LOSS in trial.faults else 0
+    return StandInAutopilot(vehicle, rng, Px4Parameters(trial.config.px4.system_id, on_loss))
+
+
 class World:
-    def __init__(self, trial: Trial) -> None:
+    keeps_own_time = False
+    """Whether a step waits for a clock of the world's own, which the nodes must then follow."""
+
+    def __init__(self, trial: Trial, aircraft: tuple[Body, Avionics] | None = None) -> None:
+        """By default the aircraft is a point mass under the stand-in."""
         self.trial = trial
         self.start_s, self._steps = 0.0, 0
         flight, noise, luck = map(
             np.random.default_rng, np.random.SeedSequence(trial.seed).spawn(3)
         )
-        position_m = trial.start_enh_m + (
-            0.0,
-            0.0,
-            trial.scene.surface_m(trial.start_enh_m[None, :2])[0],
-        )
-        self.vehicle = Vehicle(position_m, flight, flight.uniform(0, _MAX_WIND_MPS))
-        # PX4's defaults, but for the one fault that nothing on our side of the link can answer.
-        on_loss = HOLD_ON_OFFBOARD_LOSS if Fault.LINK_LOSS in trial.faults else 0
-        self.autopilot = StandInAutopilot(
-            self.vehicle, flight, Px4Parameters(trial.config.px4.system_id, on_loss)
-        )
+        if aircraft is None:
+            vehicle = Vehicle(trial.start_enu_m, flight, flight.uniform(0, MAX_WIND_MPS))
+            aircraft = vehicle, stand_in(trial, vehicle, flight)
+        self.vehicle, self.autopilot = aircraft
         self.sensors = Sensors(Renderer(trial.scene), trial.config, trial.camera, noise)
         self.mishaps = Mishaps(trial.faults, float(trial.start_enh_m[2]), luck)
         self.cameras = list(trial.config.cameras)
@@ -106,7 +119,7 @@ class World:
         return float(position_m[2] - self.trial.scene.surface_m(position_m[None, :2])[0])
 
     def crowd(self) -> tuple[people.Person, ...]:
-        return (*self.trial.scene.people, *self.mishaps.walkers(self.now_s))
+        return (*self.trial.scene.people, *(w.at(self.now_s) for w in self.mishaps.walkers))
 
     def warm_up(self) -> None:
         """Compile the renderer, so that a world run in real time does not stall."""
@@ -136,22 +149,29 @@ class World:
         readings = Readings(self.autopilot.step(now_s, STEP_S, height_m, floor_m))
         if Fault.LINK_LOSS in self.mishaps.struck_s:
             readings.px4.clear()
-        if self.contact is None:
+        if self.contact is None and not self.autopilot.waiting_for:
             self._look_for_contact(under_m, speed_mps)
         if self._steps % _RANGE_STEPS == 0:
             lost = Fault.RANGE_LOSS in self.mishaps.struck_s
-            self._range_m = math.nan if lost else self.sensors.range_m(vehicle)
+            self._range_m = math.nan if lost else self._measure_range_m()
             readings.range_m = None if lost else self._range_m
-        if expose and self._steps % FRAME_STEPS == 0:
-            pictures = self.mishaps.spoil(
-                self.sensors.pictures(vehicle, self.crowd(), self.cameras)
-            )
+        for stamp_s, exposed in self._exposures(expose):
+            pictures = self.mishaps.spoil(exposed)
             self._in_transit.extend(
-                (name, now_s, pictures[name]) for name in self.cameras if name in pictures
+                (name, stamp_s, pictures[name]) for name in self.cameras if name in pictures
             )
         while self._in_transit and now_s - self._in_transit[0][1] >= _CAMERA_LATENCY_S:
             readings.pictures.append(self._in_transit.popleft())
         return readings
+
+    def _measure_range_m(self) -> float:
+        return self.sensors.range_m(self.vehicle)
+
+    def _exposures(self, wanted: bool) -> list[tuple[float, dict[str, Array]]]:
+        """The pictures taken since the last step, by their moment and camera."""
+        if not wanted or self._steps % FRAME_STEPS:
+            return []
+        return [(self.now_s, self.sensors.pictures(self.vehicle, self.crowd(), self.cameras))]
 
     def _look_for_contact(self, under_m: Array, speed_mps: float) -> None:
         vehicle = self.vehicle

@@ -32,6 +32,13 @@ def declare(command: Command) -> None:
         "--fault", action="append", default=[], metavar="NAME", help="a fault to inject; repeatable"
     )
     add("--ros", action="store_true", help="run the real nodes over DDS, in real time")
+    add(
+        "--autopilot",
+        choices=("stand-in", "px4"),
+        default="stand-in",
+        help="px4: a freshly started PX4 SITL, with its DDS agent; implies --ros",
+    )
+    add("--gazebo", action="store_true", help="let Gazebo fly and draw it; implies --ros")
     add("--report", type=Path, metavar="DIR", help="write a picture of each flight here")
     add("--record", type=Path, metavar="BAG", help="write the flight as a new rosbag2 folder")
     add("--config", type=Path, metavar="FILE", help=CONFIG)
@@ -48,6 +55,20 @@ def declare(command: Command) -> None:
         metavar="M",
         help="the photo's scale (default: 0.03)",
     )
+
+    add = command("world", "Write a scene, and a quadrotor in it, as a Gazebo world")
+    add("scene", nargs="?", type=Path, metavar="SCENE", help="a scene folder (default: generated)")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    add("--seed", type=SEED, default=0, metavar="N", help="which generated place")
+    add("--at", metavar="E,N", help="where the quadrotor stands (default: the middle)")
+    add(
+        "--walker",
+        action="append",
+        default=[],
+        metavar="E,N,E,N",
+        help="someone who walks to and fro between two places; repeatable",
+    )
+    add("--config", type=Path, metavar="FILE", help=CONFIG)
 
     add = command("doctor", "Check a vehicle on the bench, and give the fix for each failure")
     add("--config", type=Path, metavar="FILE", help=CONFIG)

@@ -1,0 +1,1 @@
+"""Scenes as Gazebo worlds, and flights in them."""

@@ -1,0 +1,1 @@
+"""PX4 SITL in the loop. It needs pymavlink."""
