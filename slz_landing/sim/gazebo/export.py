@@ -41,9 +41,10 @@ def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path
     """The vehicle stands on the surface below the trial's start."""
     scene, config, lens = trial.scene, trial.config, trial.camera
     tiles = write_terrain(scene, folder)
-    _write(
-        folder / "quadrotor.sdf",
-        name=VEHICLE,
+    template = _templates().get_template("world.sdf.jinja")
+    text = template.render(
+        world=WORLD,
+        vehicle=VEHICLE,
         gear_height_m=config.vehicle.gear_height_m,
         cameras={
             topic.rpartition("/")[0]: _pose(config.cameras[name])
@@ -55,10 +56,6 @@ def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path
         range_position_m=config.range.position_flu_m,
         range_limits_m=RANGE_LIMITS_M,
         velocity_gain_per_s=VELOCITY_GAIN_PER_S,
-    )
-    _write(
-        folder / "world.sdf",
-        name=WORLD,
         tiles=tiles,
         texture=TEXTURE,
         pad_top_m=trial.pad_enu_m - (0.0, 0.0, config.vehicle.gear_height_m),
@@ -69,10 +66,10 @@ def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path
             for person in scene.people
         ],
         walks=walks,
-        vehicle="quadrotor.sdf",
         vehicle_m=trial.pad_enu_m + (0.0, 0.0, _DROP_M),
     )
-    return folder / "world.sdf"
+    (path := folder / "world.sdf").write_text(text, "utf-8")
+    return path
 
 
 def server_command(world: Path, headless: bool) -> list[str]:
@@ -87,10 +84,6 @@ def actor_sdf(name: str, walk: Walk) -> str:
 def _pose(camera: CameraConfig) -> tuple[float, ...]:
     w, x, y, z = to_quaternion(body_from_camera(camera.rotation_rpy_deg) @ _OPTICAL_FROM_GAZEBO)
     return (*camera.position_flu_m, x, y, z, w)
-
-
-def _write(path: Path, **values: object) -> None:
-    path.write_text(_templates().get_template(f"{path.name}.jinja").render(values), "utf-8")
 
 
 @cache

@@ -18,7 +18,7 @@ from slz_landing.sim.gazebo.server import Server, stamp_s
 from slz_landing.sim.vehicle import Steerable
 
 # Gazebo stops its clock while it loads the terrain, and again while it compiles shaders.
-_PATIENCE_S = 180.0
+_PATIENCE_S = 90.0
 _TOUCH_LASTS_S = 0.1
 _CLIMB_MPS, _CLIMB_PER_S, _CLIMB_GAIN_PER_S, _CLIMB_STEP_S, _THERE_M = 4.0, 1.0, 3.0, 0.02, 0.2
 

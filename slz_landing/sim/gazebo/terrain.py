@@ -13,6 +13,8 @@ from slz_landing.sim.scene import Scene
 TEXTURE = "terrain/ortho.jpg"
 _FINEST_M, _MOST_CELLS, _TILE_CELLS = 0.25, 600, 48
 _MARGIN_M = 30.0
+_HEM = 0.001
+"""The share of the texture at each edge that would blend with the opposite one."""
 _GREY = np.full((8, 8, 3), 128, np.uint8)
 
 
@@ -44,7 +46,7 @@ def _write_tile(scene: Scene, grid_en_m: Array, path: Path) -> None:
     corners = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
     parts = {
         "v %.3f %.3f %.3f\n": np.column_stack([points_m, scene.surface_m(points_m)]),
-        "vt %.6f %.6f\n": scene.folded(points_m) / scene.size_m,
+        "vt %.6f %.6f\n": np.clip(scene.folded(points_m) / scene.size_m, _HEM, 1 - _HEM),
         "vn %d %d %d\n": np.array([[0, 0, 1]]),
         "f %d/%d/1 %d/%d/1 %d/%d/1\n": corners.repeat(2, axis=1),
     }

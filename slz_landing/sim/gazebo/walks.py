@@ -11,15 +11,14 @@ from slz_landing.sim.people import Person
 from slz_landing.sim.scene import Scene
 from slz_landing.sim.walker import WALK_MPS, Walker
 
-_STRIDE_S, _FOR_EVER_S = 0.5, 1e5
+_STRIDE_S, _FOR_EVER_S = 0.5, 3600.0
 
 
 @dataclass(frozen=True)
 class Walk:
     ellipsoids: Array
     waypoints: Array
-    """(N, 5): Gazebo's time, east, north, up and facing."""
-    repeats: bool
+    """(N, 5): Gazebo's time, east, north, up and facing. Then it starts again."""
 
     @classmethod
     def to_and_fro(cls, scene: Scene, ends_en_m: Array, outfit: int) -> "Walk":
@@ -30,7 +29,7 @@ class Walk:
         places_m = ends_en_m[1] - np.abs(1 - legs)[:, None] * way_m
         facing_rad = math.atan2(way_m[1], way_m[0]) + math.pi * (legs > 1)
         columns = [legs * leg_s, places_m, scene.surface_m(places_m), facing_rad]
-        return cls(_figure(outfit), np.column_stack(columns).round(3), repeats=True)
+        return cls(_figure(outfit), np.column_stack(columns).round(3))
 
     @classmethod
     def of(cls, scene: Scene, walker: Walker, now_s: float) -> "Walk":
@@ -45,7 +44,7 @@ class Walk:
             scene.surface_m(places_m),
             facing_rad,
         ]
-        return cls(_figure(poses[0].outfit), np.column_stack(columns).round(3), repeats=False)
+        return cls(_figure(poses[0].outfit), np.column_stack(columns).round(3))
 
 
 def _figure(outfit: int) -> Array:
