@@ -9,7 +9,7 @@ _MAX_DISTANCE_M = 100_000.0
 
 
 def parse_place(option: str, form: str, text: str) -> Array:
-    """`form` is E,N or E,N,H."""
+    """`form` is E,N or E,N,H, say."""
     try:
         place_m = np.array(
             [float(word) for word, _ in zip(text.split(","), form.split(","), strict=True)]

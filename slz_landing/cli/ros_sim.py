@@ -15,7 +15,7 @@ import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from slz_landing.cli.set_up import SetUp
+from slz_landing.cli.rig import Rig
 from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
@@ -29,7 +29,7 @@ from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
 _READY_WITHIN_S = 180.0
-_OURS = SetUp()
+_OURS = Rig()
 
 
 class Processes(dict[str, "subprocess.Popen[bytes]"]):
@@ -53,14 +53,12 @@ class Processes(dict[str, "subprocess.Popen[bytes]"]):
         self._stack.callback(process.terminate)
 
 
-def fly(
-    trial: Trial, progress: Callable[[Flight], None], record: Path | None, set_up: SetUp
-) -> Flight:
+def fly(trial: Trial, progress: Callable[[Flight], None], record: Path | None, rig: Rig) -> Flight:
     # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         tempfile.TemporaryFile("w+") as log,
-        rehearsal(trial, log.fileno(), set_up) as (node, processes),
+        rehearsal(trial, log.fileno(), rig) as (node, processes),
     ):
         if record:
             processes.start("recorder", str(record))
@@ -96,24 +94,24 @@ def _crash_if_due(flight: Flight, processes: Processes) -> None:
 
 @contextmanager
 def rehearsal(
-    trial: Trial, log: int | None = None, set_up: SetUp = _OURS
+    trial: Trial, log: int | None = None, rig: Rig = _OURS
 ) -> Iterator[tuple[SimNode, Processes]]:
     """The onboard processes, writing to the file descriptor `log`, and a world for them."""
     # Under a name of its own, a rehearsal cannot reach a real autopilot, nor its sensors' readers.
     namespace = f"/sim_{os.getpid()}_{trial.seed}"
-    trial = replace(trial, config=_under(namespace, trial.config, set_up.px4))
+    trial = replace(trial, config=_under(namespace, trial.config, rig.px4))
     os.environ.update(environment())
     with ExitStack() as stack:
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         stack.callback(rclpy.shutdown)
-        world = set_up.world(stack, trial)
+        world = rig.world(stack, trial)
         parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
         write_config(trial.config, parameters)
         arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
         if world.keeps_own_time:
             arguments += ["-p", "use_sim_time:=true", "-r", f"/clock:={namespace}/clock"]
         processes = Processes(stack, arguments, log)
-        node = SimNode(world, namespace, set_up.px4)
+        node = SimNode(world, namespace, rig.px4)
         stack.callback(node.destroy_node)
         stack.enter_context(_timing_setpoints(node))
         yield node, processes

@@ -84,9 +84,9 @@ def _flier(
     if px4 and arguments.runs > 1:
         raise InputError("PX4 must be started afresh for each flight: leave out --runs")
     from slz_landing.cli import ros_sim
-    from slz_landing.cli.set_up import SetUp
+    from slz_landing.cli.rig import Rig
 
-    return partial(ros_sim.fly, set_up=SetUp(px4, arguments.gazebo))
+    return partial(ros_sim.fly, rig=Rig(px4, arguments.gazebo))
 
 
 def _start_m(text: str | None) -> Array | None:

@@ -1,6 +1,7 @@
 """slz world"""
 
 from argparse import Namespace
+from pathlib import Path
 
 import numpy as np
 
@@ -22,13 +23,15 @@ def run(arguments: Namespace) -> None:
     check_empty(arguments.out)
     config = read_config(arguments.config) if arguments.config else Config()
     scene = load_scene(arguments.scene) if arguments.scene else generate_scene(arguments.seed)
-    place_m = parse_place("--at", "E,N", arguments.at) if arguments.at else scene.size_m / 2
-    if (scene.folded(place_m) - place_m).round(6).any():
-        raise InputError("--at must be within the scene: {:g} by {:g} m".format(*scene.size_m))
-    walks = [_walk(scene, text, outfit) for outfit, text in enumerate(arguments.walker)]
-    trial = Trial(scene, config, np.append(place_m, 0.0), arguments.seed)
-    path = export_world(trial, arguments.out, walks)
+    path = write_world(scene, config, arguments.at, arguments.walker, arguments.out)
     emit(arguments, {"world": str(path)}, str(path))
+
+
+def write_world(scene: Scene, config: Config, at: str, walkers: list[str], folder: Path) -> Path:
+    """`at` and `walkers` are as they were typed."""
+    place_m = parse_place("--at", "E,N", at) if at else scene.size_m / 2
+    walks = [_walk(scene, text, outfit) for outfit, text in enumerate(walkers)]
+    return export_world(Trial(scene, config, np.append(place_m, 0.0), 0), folder, walks)
 
 
 def _walk(scene: Scene, text: str, outfit: int) -> Walk:

@@ -12,12 +12,13 @@ import numpy as np
 from slz_landing.core.config import CameraConfig, Config
 from slz_landing.core.frames import body_from_camera, to_quaternion
 from slz_landing.core.shipped import shipped_file
-from slz_landing.sim.gazebo.terrain import TEXTURE, write_terrain
+from slz_landing.sim.gazebo.terrain import TEXTURE, check_within, write_terrain
 from slz_landing.sim.gazebo.walks import Walk
 from slz_landing.sim.sensors import RANGE_LIMITS_M
 from slz_landing.sim.world import Trial
 
 WORLD, VEHICLE = "slz", "slz_quad"
+LOOPBACK = {"GZ_IP": "127.0.0.1"}
 RANGE_TOPIC = f"/world/{WORLD}/model/{VEHICLE}/link/lidar_sensor_link/sensor/lidar/scan"
 VELOCITY_GAIN_PER_S = 1.0
 """The acceleration that Gazebo's controller gives for each m/s that the vehicle lacks."""
@@ -40,6 +41,7 @@ def camera_topics(config: Config) -> dict[str, tuple[str, str]]:
 def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path:
     """The vehicle stands on the surface below the trial's start."""
     scene, config, lens = trial.scene, trial.config, trial.camera
+    check_within(scene, trial.start_enh_m[:2])
     tiles = write_terrain(scene, folder)
     template = _templates().get_template("world.sdf.jinja")
     text = template.render(

@@ -14,7 +14,7 @@ from typing import Any
 from gz.transport import Node
 
 from slz_landing.core.errors import InputError
-from slz_landing.sim.gazebo.export import WORLD, server_command
+from slz_landing.sim.gazebo.export import LOOPBACK, WORLD, server_command
 
 
 class Server:
@@ -22,7 +22,7 @@ class Server:
         """It ends with `stack`. No other program finds one that is `private`."""
         if not shutil.which("gz"):
             raise InputError("Gazebo's gz is not on the PATH: `make sitl` installs it")
-        os.environ["GZ_IP"] = "127.0.0.1"
+        os.environ.update(LOOPBACK)
         if private:
             os.environ["GZ_PARTITION"] = world.parent.name
         self._stack, self._log = stack, stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115

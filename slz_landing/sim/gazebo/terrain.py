@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.errors import InputError
 from slz_landing.recordings.files import write_picture
 from slz_landing.sim.scene import Scene
 
@@ -16,6 +17,12 @@ _MARGIN_M = 30.0
 _HEM = 0.001
 """The share of the texture at each edge that would blend with the opposite one."""
 _GREY = np.full((8, 8, 3), 128, np.uint8)
+
+
+def check_within(scene: Scene, place_en_m: Array) -> None:
+    if (place_en_m < 0).any() or (place_en_m > scene.size_m).any():
+        size = "{:g} by {:g} m".format(*scene.size_m)
+        raise InputError(f"in Gazebo the vehicle must start within the scene, which is {size}")
 
 
 def write_terrain(scene: Scene, folder: Path) -> list[str]:

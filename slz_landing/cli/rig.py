@@ -19,7 +19,7 @@ _LISTEN_S = 3.0
 
 
 @dataclass(frozen=True)
-class SetUp:
+class Rig:
     px4: bool = False
     gazebo: bool = False
 
