@@ -50,6 +50,7 @@ def test_slz_world_writes_the_surface_its_mirror_images_people_and_the_vehicle(t
     for place_m, uv in (((5, 9), (0.25, 0.75)), ((-5, 15), (0.25, 0.75))):
         assert uvs[np.abs(vertices[:, :2] - place_m).sum(axis=1).argmin()] == pytest.approx(uv)
     assert (out / world.find(".//emissive_map").text).is_file()
+    assert "VelocityControl" not in (out / "world.sdf").read_text()  # It would shut PX4 out.
     head_m = numbers(world.find(".//model[@name='person_1']//pose"))[:3]
     assert head_m == pytest.approx([3, 4, 3.75 + 1.63], abs=0.01)
     vehicle_m = numbers(world.find(".//model[@name='slz_quad']/pose"))[:3]

@@ -38,8 +38,13 @@ def camera_topics(config: Config) -> dict[str, tuple[str, str]]:
     return topics
 
 
-def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path:
-    """The vehicle stands on the surface below the trial's start."""
+def export_world(
+    trial: Trial, folder: Path, walks: Sequence[Walk] = (), self_levelling: bool = False
+) -> Path:
+    """The vehicle stands on the surface below the trial's start.
+
+    If `self_levelling`, Gazebo's own controller drives its rotors, in place of PX4.
+    """
     scene, config, lens = trial.scene, trial.config, trial.camera
     check_within(scene, trial.start_enh_m[:2])
     tiles = write_terrain(scene, folder)
@@ -68,6 +73,7 @@ def export_world(trial: Trial, folder: Path, walks: Sequence[Walk] = ()) -> Path
             for person in scene.people
         ],
         walks=walks,
+        self_levelling=self_levelling,
         vehicle_m=trial.pad_enu_m + (0.0, 0.0, _DROP_M),
     )
     (path := folder / "world.sdf").write_text(text, "utf-8")

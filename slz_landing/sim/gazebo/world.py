@@ -25,7 +25,9 @@ class GazeboWorld(World):
 
     def __init__(self, stack: ExitStack, trial: Trial, px4: bool) -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        self._server = Server(stack, export_world(trial, folder), private=not px4)
+        self._server = Server(
+            stack, export_world(trial, folder, self_levelling=not px4), private=not px4
+        )
         self._quadrotor = quadrotor = Quadrotor(self._server)
         autopilot: Avionics
         if px4:
