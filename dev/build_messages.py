@@ -1,4 +1,7 @@
-"""Build dev/px4_msgs into the running virtual environment, unless a px4_msgs is installed."""
+"""Build the named message packages of dev/ into the running virtual environment.
+
+One that is installed elsewhere is used instead.
+"""
 
 import importlib.util
 import os
@@ -12,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 PREFIX = Path(sys.prefix)
-SOURCE = Path(__file__).resolve().parent / "px4_msgs"
+SOURCES = Path(__file__).resolve().parent
 
 
 def _localise_include_folders() -> None:
@@ -24,7 +27,7 @@ def _localise_include_folders() -> None:
         path.write_text(text)
 
 
-def _build(folder: str) -> None:
+def _build(package: str, folder: str) -> None:
     environment = os.environ | {
         "AMENT_PREFIX_PATH": str(PREFIX),
         "CMAKE_PREFIX_PATH": str(PREFIX),
@@ -36,25 +39,26 @@ def _build(folder: str) -> None:
         "-DBUILD_TESTING=OFF",
     ]
     for command in (
-        ["cmake", "-G", "Ninja", "-S", str(SOURCE), "-B", folder, *options],
+        ["cmake", "-G", "Ninja", "-S", str(SOURCES / package), "-B", folder, *options],
         ["cmake", "--build", folder, "--target", "install"],
     ):
         done = subprocess.run(command, env=environment, text=True, capture_output=True)
         if done.returncode:
             print(done.stdout, done.stderr, file=sys.stderr)
-            sys.exit("Building px4_msgs failed. It needs C and C++ compilers and Python's headers.")
+            sys.exit(f"Building {package} failed. It needs C and C++ compilers and Python's headers.")
 
 
-def main() -> None:
-    installed = importlib.util.find_spec("px4_msgs")
+def main(package: str) -> None:
+    installed = importlib.util.find_spec(package)
     if installed and installed.origin and not Path(installed.origin).is_relative_to(PREFIX):
-        print(f"Using the installed px4_msgs: {Path(installed.origin).parent}")
+        print(f"Using the installed {package}: {Path(installed.origin).parent}")
         return
-    print("Building PX4's messages, once (about a minute)")
+    print(f"Building {package}, once (up to a minute)")
     _localise_include_folders()
     with tempfile.TemporaryDirectory() as folder:
-        _build(folder)
+        _build(package, folder)
 
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or sys.exit(__doc__):
+        main(name)
