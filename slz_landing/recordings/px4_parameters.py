@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from slz_landing.core.errors import InputError
+from slz_landing.recordings.tables import numbered_lines
 
 _PATIENCE_S, _ASK_EVERY_S = 6.0, 1.0
 _AUTOPILOT = 1
@@ -16,20 +17,18 @@ _AUTOPILOT = 1
 
 def read_parameters(path: Path) -> dict[str, float]:
     """Lines of system, component, name, value and type; or of just a name and a value."""
-    try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except UnicodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text") from error
     values: dict[str, float] = {}
-    for number, line in enumerate(lines, 1):
+    for number, line in numbered_lines(path):
         match re.findall(r"[^\s,]+", line.partition("#")[0]):
             case []:
                 continue
             case [_, _, name, text, _] | [name, text] if math.isfinite(value := _number(text)):
-                if values.setdefault(name, value) != value:
+                if values.setdefault(name.upper(), value) != value:
                     raise InputError(f"{path}, line {number}: gives {name} a second value")
             case _:
                 raise InputError(f"{path}, line {number}: is not a parameter and its value")
+    if not values:
+        raise InputError(f"{path}: holds no parameters")
     return values
 
 

@@ -2,10 +2,20 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import Record, validated
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that hold more than blanks and delimiters."""
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeError as error:
+        raise InputError(f"{path}: is not UTF-8 text") from error
+    return ((n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;"))
 
 
 def read_table(path: Path, row_type: type[Record], needed: set[str] | None = None) -> list[Record]:
@@ -13,13 +23,9 @@ def read_table(path: Path, row_type: type[Record], needed: set[str] | None = Non
 
     By default they are those of `row_type` that have no default.
     """
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text") from error
     fields = row_type.model_fields
     needed = needed or {name for name, field in fields.items() if field.is_required()}
-    lines = ((n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;"))
+    lines, fewest_missing = numbered_lines(path), needed
     for _, line in lines:
         delimiter = max(",;\t", key=line.count)
         names = [
@@ -27,9 +33,11 @@ def read_table(path: Path, row_type: type[Record], needed: set[str] | None = Non
         ]
         if needed <= set(names):
             break
+        fewest_missing = min(fewest_missing, needed - set(names), key=len)
     else:
+        lacks = f"; it lacks {', '.join(sorted(fewest_missing))}" * (fewest_missing != needed)
         raise InputError(
-            f"{path}: needs a header with {', '.join(n for n in fields if n in needed)}"
+            f"{path}: needs a header with {', '.join(n for n in fields if n in needed)}{lacks}"
         )
     for name in (name for name in fields if names.count(name) > 1):
         raise InputError(f"{path}: has two columns named {name}")

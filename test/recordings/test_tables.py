@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from slz_landing.core.errors import InputError
+from slz_landing.recordings.px4_parameters import read_parameters
 from slz_landing.recordings.tables import read_table
 
 
@@ -31,6 +32,8 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("file,roll_deg\na,1,5", "line 2: has more values"),
         ("file;roll_deg\na;1.000,5", "line 2: roll_deg"),
         ("file,roll_deg,File\na,1,b", "two columns"),
+        ("Monday\nfile,pitch_deg\na,1", "it lacks roll_deg$"),
+        ("file,roll_deg\n,deg\na,1", "line 2: roll_deg.*got 'deg'"),
         ("file,roll_deg", "no rows"),
         ("a,1", "needs a header with file, roll_deg"),
     ],
@@ -67,3 +70,11 @@ def test_a_faulty_table_is_refused_with_the_place(tmp_path, text, cause):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_table(tmp_path / "t.csv", Height)
+
+
+def test_px4s_parameters_may_be_typed_in_lower_case_but_not_be_none(tmp_path):
+    (tmp_path / "p").write_text("com_of_loss_t,1.5\n,\n")
+    assert read_parameters(tmp_path / "p") == {"COM_OF_LOSS_T": 1.5}
+    (tmp_path / "p").write_text("# Onboard parameters\n")
+    with pytest.raises(InputError, match="no parameters"):
+        read_parameters(tmp_path / "p")
