@@ -1,12 +1,18 @@
 """The one typed configuration: source of the ROS parameters, their checks and their reference."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
-Triple = tuple[float, float, float]
+from slz_landing.core.errors import InputError
+
+_Offset = Annotated[float, Field(ge=-3.0, le=3.0)]
+_Turn = Annotated[float, Field(ge=-360.0, le=360.0)]
+Position = tuple[_Offset, _Offset, _Offset]
+Turns = tuple[_Turn, _Turn, _Turn]
+_FRAME_NAME = r"^[A-Za-z][A-Za-z0-9_/]*$"
 
 
 def _number(default: float, low: float, high: float, description: str) -> Any:
@@ -18,13 +24,17 @@ class _Section(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _is_no_switch(cls, value: object, about: ValidationInfo) -> object:
-        if (
-            isinstance(value, bool)
-            and cls.model_fields[str(about.field_name)].annotation is not bool
-        ):
+    def _as_typed(cls, value: object, about: ValidationInfo) -> object:
+        field = cls.model_fields[str(about.field_name)]
+        if value is None:
+            if isinstance(field.default, _Section):  # Each of its keys is commented out.
+                return {}
+            raise ValueError("has no value")
+        items = value if isinstance(value, list | tuple) else [value]
+        if field.annotation is not bool and any(isinstance(item, bool) for item in items):
             raise ValueError("cannot be true or false")
-        return value
+        is_choice = get_origin(field.annotation) is Literal and isinstance(value, str)
+        return str(value).lower() if is_choice else value
 
 
 class Px4Config(_Section):
@@ -43,15 +53,15 @@ class CameraConfig(_Section):
         default="/camera/color/image_raw",
         description="Image topic; CompressedImage if it ends in /compressed or /compressedDepth",
     )
-    info_topic: str = Field(default="/camera/color/camera_info", description="Its CameraInfo topic")
+    info_topic: str = Field(default="/camera/color/camera_info", description="CameraInfo topic")
     rectified: bool = Field(
         default=False, description="Whether the driver has already removed distortion"
     )
-    position_flu_m: Triple = Field(
+    position_flu_m: Position = Field(
         default=(0.0, 0.0, 0.0),
         description="Lens position: forward, left and up of PX4's body origin",
     )
-    rotation_rpy_deg: Triple = Field(
+    rotation_rpy_deg: Turns = Field(
         default=(0.0, 0.0, 0.0),
         description="Turns about the forward, left and up axes, from looking straight down "
         "with the top of the image toward the nose",
@@ -63,7 +73,7 @@ class DepthConfig(CameraConfig):
         default="/camera/depth/image_rect_raw",
         description=CameraConfig.model_fields["topic"].description,
     )
-    info_topic: str = Field(default="/camera/depth/camera_info", description="Its CameraInfo topic")
+    info_topic: str = Field(default="/camera/depth/camera_info", description="CameraInfo topic")
     model: str = Field(
         default="", description="Path of an accessibility model; empty for the shipped one"
     )
@@ -78,7 +88,7 @@ class DepthConfig(CameraConfig):
     max_range_m: float = _number(20.0, 8.0, 500.0, "Returns beyond this are discarded")
     noise_m: float = _number(0.005, 0.0, 0.1, "Standard deviation of depth at close range")
     noise_growth_per_m: float = _number(
-        0.0002, 0.0, 0.01, "Added to the deviation for each square metre of range"
+        0.0002, 0.0, 0.01, "Times the range squared, it adds to the deviation of depth"
     )
 
 
@@ -87,7 +97,21 @@ class RangeConfig(_Section):
         default="/rangefinder/range",
         description="Downward Range topic; while silent, dist_bottom is used",
     )
-    position_flu_m: Triple = Field(default=(0.0, 0.0, 0.0), description="As for a camera")
+    position_flu_m: Position = Field(
+        default=(0.0, 0.0, 0.0),
+        description="Rangefinder position: forward, left and up of PX4's body origin",
+    )
+
+
+class FramesConfig(_Section):
+    world: str = Field(
+        default="odom",
+        pattern=_FRAME_NAME,
+        description="Name of PX4's local frame; change it if your own odom is another frame",
+    )
+    base_link: bool = Field(
+        default=False, description="Publish base_link on tf; only if nothing else does"
+    )
 
 
 class VehicleConfig(_Section):
@@ -111,18 +135,21 @@ class FlightConfig(_Section):
     check_height_m: float = _number(6.0, 4.0, 30.0, "Lowest height over an unconfirmed site")
     search_radius_m: float = _number(80.0, 5.0, 500.0, "Geofence around where the landing began")
     max_climb_m: float = _number(40.0, 10.0, 120.0, "Highest climb above where the landing began")
-    time_limit_s: float = _number(240.0, 20.0, 1800.0, "Then the search for a safe site ends")
-    battery_reserve: float = _number(0.1, 0.0, 0.5, "The share of charge at which it ends too")
+    time_limit_s: float = _number(240.0, 20.0, 1800.0, "Longest search for a safe site")
+    battery_reserve: float = _number(0.1, 0.0, 0.5, "The search ends at this charge too")
     force_landing: bool = Field(
-        default=True, description="When it ends, take the least harmful ground; else ask for Hold"
+        default=True,
+        description="When the search ends, take the least harmful ground; else ask for Hold",
     )
 
 
 class TriggersConfig(_Section):
     switch_aux: int = _number(0, 0, 6, "N of the RC_MAP_AUXN switch that lands and cancels; 0: off")
-    battery_below: float = _number(0.0, 0.0, 0.9, "Land below this share of charge; 0: off")
+    battery_below: float = _number(0.0, 0.0, 0.9, "Land below this charge; 0: off")
     radio_lost_s: float = _number(0.0, 0.0, 600.0, "Land after so long without the radio; 0: off")
-    data_link_lost_s: float = _number(0.0, 0.0, 600.0, "The same for the ground station; 0: off")
+    data_link_lost_s: float = _number(
+        0.0, 0.0, 600.0, "Land after so long without the ground station; 0: off"
+    )
 
 
 class SegmentationConfig(_Section):
@@ -148,11 +175,12 @@ class RoughnessConfig(_Section):
 
 
 class Config(_Section):
-    format_version: Literal[1] = Field(default=1, description="Version of this file's format")
+    format_version: int = _number(1, 1, 1, "Version of this file's format")
     px4: Px4Config = Px4Config()
     colour: CameraConfig = CameraConfig()
     depth: DepthConfig = DepthConfig()
     range: RangeConfig = RangeConfig()
+    frames: FramesConfig = FramesConfig()
     vehicle: VehicleConfig = VehicleConfig()
     site: SiteConfig = SiteConfig()
     flight: FlightConfig = FlightConfig()
@@ -228,19 +256,18 @@ def parameters(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any,
             yield prefix + name, list(value) if isinstance(value, tuple) else value, field
 
 
-def limits(field: FieldInfo) -> list[Any]:
-    """The lowest and the highest value allowed; empty if the parameter is no number."""
-    return [getattr(m, side) for side in ("ge", "le") for m in field.metadata if hasattr(m, side)]
-
-
-def nested(dotted: dict[str, Any]) -> dict[str, Any]:
+def nested(dotted: dict[str, Any], source: object) -> dict[str, Any]:
     """`{"a.b": 1}` as `{"a": {"b": 1}}`. ROS takes both spellings, even mixed."""
     tree: dict[str, Any] = {}
     for name, value in dotted.items():
         section, _, key = str(name).partition(".")
-        value = {key: value} if key else value
-        known = tree.get(section)
-        tree[section] = (
-            known | value if isinstance(known, dict) and isinstance(value, dict) else value
-        )
+        value, known = {key: value} if key else value, tree.get(section)
+        if isinstance(known, dict) and isinstance(value, dict):
+            for repeated in known.keys() & value.keys():
+                raise InputError(f"{source}: '{section}.{repeated}' appears twice")
+            tree[section] = known | value
+        elif known is None:
+            tree[section] = value
+        elif value is not None:
+            raise InputError(f"{source}: '{section}' appears twice")
     return tree

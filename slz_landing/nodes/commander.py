@@ -9,12 +9,13 @@ from std_srvs.srv import Trigger
 from slz_landing.core.vehicle import Orders
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import hurry, run_process, spinner
+from slz_landing.nodes.base import hurry, repeat_until, run_process, spinner
 from slz_landing.nodes.deciding import DecidingNode
 from slz_landing.px4.offboard import encode
 from slz_landing.px4.protocol import ORDERS_TO_PX4
 
 _LAST_WORD_S = 4.0
+_STILL_ASKING = (Phase.RELEASING, Phase.HANDOVER)
 
 
 class CommanderNode(DecidingNode):
@@ -43,15 +44,13 @@ def _run(stop: threading.Event) -> None:
     node = CommanderNode()
     spin = spinner(node)
     gc.freeze()  # A collection that walked every imported module would delay a tick.
-    while not stop.is_set():
-        spin()
+    repeat_until(spin, stop.is_set)
     # On default parameters PX4 sinks when the stream just stops, so leave it in Hold.
     node.commander.cancel()
     deadline_s = time.monotonic() + _LAST_WORD_S
-    while (
-        node.commander.phase in (Phase.RELEASING, Phase.HANDOVER) and time.monotonic() < deadline_s
-    ):
-        spin()
+    repeat_until(
+        spin, lambda: node.commander.phase not in _STILL_ASKING or time.monotonic() > deadline_s
+    )
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from sensor_msgs import msg as sensor_msgs
 
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, run_process, spinner
+from slz_landing.nodes.base import ConfiguredNode, repeat_until, run_process, spinner
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.pictures import message_type
@@ -83,8 +83,7 @@ def _run(stop: threading.Event) -> None:
     with ThreadPoolExecutor(1) as thread:
         writing = thread.submit(node.write_until, stop)
         try:
-            while not (stop.is_set() or writing.done()):
-                spin()
+            repeat_until(spin, lambda: stop.is_set() or writing.done())
         finally:
             stop.set()
         writing.result()

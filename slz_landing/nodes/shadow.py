@@ -7,7 +7,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
-from slz_landing.nodes.base import run_process, spinner
+from slz_landing.nodes.base import repeat_until, run_process, spinner
 from slz_landing.nodes.deciding import DecidingNode
 
 _TIME_TURNED_BACK_S = 1.0
@@ -34,9 +34,7 @@ class ShadowNode(DecidingNode):
 
 
 def _run(stop: threading.Event) -> None:
-    spin = spinner(ShadowNode())
-    while not stop.is_set():
-        spin()
+    repeat_until(spinner(ShadowNode()), stop.is_set)
 
 
 def main() -> None:

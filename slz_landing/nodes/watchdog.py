@@ -7,7 +7,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S, Watchdog
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, hurry, run_process, spinner
+from slz_landing.nodes.base import ConfiguredNode, hurry, repeat_until, run_process, spinner
 from slz_landing.px4.offboard import mode_request
 
 
@@ -29,9 +29,7 @@ class WatchdogNode(ConfiguredNode):
 
 
 def _run(stop: threading.Event) -> None:
-    spin = spinner(WatchdogNode())
-    while not stop.is_set():
-        spin()
+    repeat_until(spinner(WatchdogNode()), stop.is_set)
 
 
 def main() -> None:

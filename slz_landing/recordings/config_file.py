@@ -1,5 +1,6 @@
 """The configuration as a ROS 2 parameter file."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -17,20 +18,40 @@ class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         for key, count in Counter(str(key.value) for key, _ in node.value).items():
             if count > 1:
-                raise yaml.YAMLError(f"'{key}' appears twice")
+                mark = [k.start_mark for k, _ in node.value if str(k.value) == key][-1]
+                raise yaml.MarkedYAMLError(problem=f"'{key}' appears twice", problem_mark=mark)
         return super().construct_mapping(node, deep)
 
 
-def read_config(path: Path) -> Config:
+def _integer(loader: _Loader, node: yaml.ScalarNode) -> int:
+    """YAML 1.1 would take 012 for octal."""
+    is_decimal = re.fullmatch(r"[-+]?\d+", node.value)
+    return int(node.value) if is_decimal else loader.construct_yaml_int(node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _integer)
+
+
+def read_config(path: Path | None) -> Config:
+    """The defaults, if there is no file."""
+    if path is None:
+        return Config()
     try:
         document = yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except yaml.YAMLError as error:
+    except yaml.MarkedYAMLError as error:
+        place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        is_tab = repr("\t") in str(error.problem)
+        cause = "use spaces, not tabs" if is_tab else error.problem
+        raise InputError(f"{path}{place}: not YAML: {cause}") from error
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: not YAML: {' '.join(str(error).split())}") from error
     match document:
-        case {"/**": {"ros__parameters": dict(values), **stray}, **others} if not stray | others:
-            return validated(Config, nested(values), path)
+        case {"/**": {"ros__parameters": dict() | None as values, **stray}, **others} if not (
+            stray | others
+        ):
+            return validated(Config, nested(values or {}, path), path)
     raise InputError(f"{path}: everything must stand under '/**:' and then 'ros__parameters:'")
 
 

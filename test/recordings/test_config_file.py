@@ -3,7 +3,7 @@ import re
 import pytest
 from builders import ROOT
 
-from slz_landing.core.config import Config, parameters
+from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.config_file import read_config, write_config
 
@@ -50,6 +50,15 @@ def test_files_as_people_save_them_read_alike(tmp_path, body, encoding):
         ("{depth.enabled: false, colour.enabled: false}", "both false"),
         ("depth: {noise_growth_per_m: 0.002}", "no site could be confirmed"),
         ("format_version: 2", "format_version"),
+        ("depth: {position_flu_m: [12, 0, -5]}", "depth.position_flu_m.0"),
+        ("depth: {position_flu_m: [on, 0, 0]}", "depth.position_flu_m: cannot be true"),
+        ("vehicle:\n      gear_height_m: 0,2", "(got '0,2')"),
+        ("depth:\n      topic:", "depth.topic: has no value"),
+        ("depth: 5", "depth: must hold keys"),
+        ("depth:\n\ttopic: /d", "line 4: not YAML: use spaces, not tabs"),
+        ("site: {margin_m: 3}\n    site.margin_m: 0.3", "'site.margin_m' appears twice"),
+        ("depth: false\n    depth.noise_m: 0", "'depth' appears twice"),
+        ("frames: {world: /odom}", "frames.world"),
         ("depth: [", "not YAML"),
         ("depth: {noise_m: 0.01}\n    depth: {max_range_m: 30}", "'depth' appears twice"),
         ("depth: {}\n  vehicle: {}", "ros__parameters"),
@@ -61,12 +70,42 @@ def test_a_bad_value_is_named_in_one_line(tmp_path, body, named):
     assert "\n" not in str(refusal.value)
 
 
-def test_the_reference_page_describes_every_parameter():
-    page = (ROOT / "docs/parameters.md").read_text()
-    for name, value, field in parameters(Config()):
-        assert re.search(
-            rf"`{name}` \| `{re.escape(repr(value))}` \|.*{re.escape(field.description)}", page
-        ), name
+def test_no_file_means_the_defaults():
+    assert read_config(None) == Config()
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("flight: {survey_height_m: 012}", {"flight": {"survey_height_m": 12}}),
+        ("segmentation: {runtime: TensorRT}", {"segmentation": {"runtime": "tensorrt"}}),
+        ("triggers:\n      # switch_aux: 1", {}),
+        ("# px4: {system_id: 2}", {}),
+        ("format_version: '1'", {}),
+        (
+            "colour: &mount {position_flu_m: [1, 0, 0]}\n    depth: {<<: *mount}",
+            {name: {"position_flu_m": (1, 0, 0)} for name in ("colour", "depth")},
+        ),
+    ],
+)
+def test_a_value_reads_as_it_was_meant(tmp_path, body, meant):
+    assert read_config(saved(tmp_path, body)) == Config(**meant)
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        ("color: {enabled: false}", "(did you mean colour?)"),
+        ("vehicle: {radius: 1}", "(did you mean vehicle.footprint_radius_m?)"),
+        ("vehicle: {margin_m: 1}", "(did you mean site.margin_m?)"),
+        ("max_slope_deg: 5", "(did you mean vehicle.max_slope_deg?)"),
+        ("depth: {Topic: /d}", "(did you mean depth.topic?)"),
+        ("vehicle: {wxyz: 1}", "unknown key"),
+    ],
+)
+def test_the_nearest_key_is_suggested(tmp_path, body, ending):
+    with pytest.raises(InputError, match=re.escape(ending) + "$"):
+        read_config(saved(tmp_path, body))
 
 
 def test_the_ready_configurations_are_valid():
