@@ -45,7 +45,7 @@ def _build(package: str, folder: str) -> None:
         done = subprocess.run(command, env=environment, text=True, capture_output=True)
         if done.returncode:
             print(done.stdout, done.stderr, file=sys.stderr)
-            sys.exit(f"Building {package} failed. It needs C and C++ compilers and Python's headers.")
+            sys.exit(f"Building {package} failed. It needs C and C++ compilers and Python headers.")
 
 
 def main(package: str) -> None:

@@ -36,6 +36,13 @@ def from_quaternion(q_wxyz: Sequence[float] | Array) -> Array:
     return cv2.Rodrigues(axis * (2 * math.atan2(sine, q_wxyz[0]) / sine) if sine else axis)[0]
 
 
+def to_quaternion(matrix: Array) -> list[float]:
+    """w, x, y and z."""
+    turn = cv2.Rodrigues(matrix)[0].ravel()
+    angle = float(np.linalg.norm(turn))
+    return [math.cos(angle / 2), *(turn * np.sinc(angle / math.tau) / 2).tolist()]
+
+
 def body_from_camera(rotation_rpy_deg: tuple[float, float, float]) -> Array:
     """A camera's mounting, given as turns away from looking straight down."""
     return rotation(*map(math.radians, rotation_rpy_deg)) @ _BODY_FROM_NADIR_CAMERA

@@ -33,7 +33,7 @@ class DecidingNode(ConfiguredNode):
         autopilot = self.telemetry.autopilot(now_s)
         self.obey(commander.step(autopilot, now_s))
         status = Status.of_commander(commander, commander.objection(autopilot, now_s))
-        self._status.publish(messages.status_message(status, now_s))
+        self._status.publish(messages.status_message(status, now_s, self.config.frames.world))
         if str(status) != self._logged:
             self._logged = str(status)
             self.get_logger().info(self._logged)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs import msg as sensor_msgs
 from sensor_msgs.msg import CameraInfo
 
@@ -16,6 +15,7 @@ from slz_landing.core.sites import Context
 from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
+from slz_landing.nodes.meter import Meter
 from slz_landing.perception.ingest import Ingest
 from slz_landing.perception.pacing import Pacer
 from slz_landing.px4.protocol import POSE_FROM_PX4
@@ -24,7 +24,7 @@ from slz_landing.recordings import sensors
 from slz_landing.recordings.pictures import decode_picture, message_type
 
 _SILENT_S = 1.0
-_WORKING = "working"
+WORKING = "working"
 
 
 class Feed:
@@ -32,7 +32,7 @@ class Feed:
 
     def __init__(self, node: ConfiguredNode, name: str, telemetry: Telemetry) -> None:
         self._config: CameraConfig = getattr(node.config, name)
-        self._node = node
+        self._node, self.meter = node, Meter()
         self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
         self._pacer = Pacer(node.config)
         self._mailbox: Mailbox[Any] = Mailbox()
@@ -64,7 +64,8 @@ class Feed:
                 picture = decode_picture(message, self._info, self._config)
                 frame = self._ingest.frame(stamp_s, *picture, context())
                 self._pacer.note(frame)
-                self._verdict = _WORKING
+                self._verdict = WORKING
+                self.meter.note(stamp_s, self._node.now_s())
                 for reader in self._readers:
                     reader.put("frame", frame)
 
@@ -87,19 +88,13 @@ class IngestNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("camera_ingest")
         telemetry = px4_link.listen(self, POSE_FROM_PX4)
+        self.poses = telemetry.poses
         self.feeds = {name: Feed(self, name, telemetry) for name in self.config.cameras}
         self._reported: dict[str, str] = {}
-        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self.create_timer(1.0, self._report)
+        self.every(1.0, self._report)
 
     def _report(self) -> None:
         conditions = {name: feed.condition for name, feed in self.feeds.items()}
         for name, condition in conditions.items() - self._reported.items():
             self.get_logger().info(f"{name}: {condition}")
         self._reported = conditions
-        statuses = [
-            messages.diagnostic(name, text == _WORKING, text) for name, text in conditions.items()
-        ]
-        self._diagnostics.publish(
-            DiagnosticArray(header=messages.header(self.now_s()), status=statuses)
-        )

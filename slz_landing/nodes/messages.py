@@ -30,6 +30,10 @@ LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 STREAM = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
+def camera_frame(camera: str) -> str:
+    return f"slz_{camera}_optical"
+
+
 def header(stamp_s: float, frame: str = WORLD_FRAME) -> Header:
     return Header(stamp=Time(**sensors.stamp_fields(stamp_s)), frame_id=frame)
 
@@ -45,11 +49,11 @@ def image(pixels: Array, encoding: str, stamp_s: float, frame: str) -> Image:
     )
 
 
-def site_cloud(sites: SiteList) -> PointCloud2:
+def site_cloud(sites: SiteList, frame: str = WORLD_FRAME) -> PointCloud2:
     types = {"f": PointField.FLOAT32, "u": PointField.UINT32}
     data = pack_sites(sites)
     return PointCloud2(
-        header=header(sites.stamp_s),
+        header=header(sites.stamp_s, frame),
         height=1,
         width=len(data) // POINT.itemsize,
         fields=[
@@ -80,9 +84,9 @@ def odometry(motion: Motion) -> Odometry:
     return message
 
 
-def drift_message(drift: Drift) -> Odometry:
+def drift_message(drift: Drift, frame: str = WORLD_FRAME) -> Odometry:
     offset_m, rate_mps = (np.append(x, 0.0) for x in (drift.offset_en_m, drift.rate_en_mps))
-    return _moving(header(drift.stamp_s), "slz_map", offset_m, rate_mps)
+    return _moving(header(drift.stamp_s, frame), "slz_map", offset_m, rate_mps)
 
 
 def drift_of(message: Odometry) -> Drift:
@@ -109,6 +113,6 @@ def diagnostic(name: str, good: bool, message: str, **values: object) -> Diagnos
     )
 
 
-def status_message(status: Status, now_s: float) -> DiagnosticArray:
+def status_message(status: Status, now_s: float, frame: str = WORLD_FRAME) -> DiagnosticArray:
     entry = diagnostic("commander", status.is_good, status.reason, **status.values)
-    return DiagnosticArray(header=header(now_s), status=[entry])
+    return DiagnosticArray(header=header(now_s, frame), status=[entry])

@@ -8,7 +8,8 @@ from functools import partial
 import cv2
 
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import run_process, spinner
+from slz_landing.nodes.base import repeat_until, run_process, spinner
+from slz_landing.nodes.display import DisplayNode
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.selector import SelectorNode
 from slz_landing.nodes.stage import MotionNode, StageNode
@@ -38,8 +39,7 @@ def _run(stop: threading.Event) -> None:
 
     def repeat(job: Callable[[], None]) -> None:
         try:
-            while not stop.is_set():
-                job()
+            repeat_until(job, stop.is_set)
         finally:
             stop.set()  # One dead thread ends the process, which the launch file then restarts.
 
@@ -47,6 +47,7 @@ def _run(stop: threading.Event) -> None:
     jobs: list[Callable[[], None]] = [
         spinner(ingest),
         spinner(selector, *nodes),
+        spinner(DisplayNode(ingest, nodes, selector)),
         selector.work,
         *(partial(feed.work, lambda: selector.landing_context) for feed in ingest.feeds.values()),
         *(node.work for node in nodes),

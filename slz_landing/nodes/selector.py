@@ -1,20 +1,21 @@
 """The selector node: evidence in, ranked sites and the ground map out."""
 
-import array
+import math
 
-import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
-from nav_msgs.msg import OccupancyGrid
-from sensor_msgs.msg import PointCloud2
 
 from slz_landing.core.evidence import Evidence
-from slz_landing.core.sites import Context
-from slz_landing.landing.layers import CELL_M, seen_cells
+from slz_landing.core.sites import Context, Site
 from slz_landing.landing.selector import Selector
 from slz_landing.landing.status import Status
-from slz_landing.nodes import messages
+from slz_landing.nodes import messages, topics
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
+from slz_landing.nodes.meter import Meter
+from slz_landing.nodes.occupancy import Occupancy
+from slz_landing.recordings.sensors import stamp_s
+
+_MAP_EVERY_S = 0.18
 
 
 class SelectorNode(ConfiguredNode):
@@ -22,34 +23,41 @@ class SelectorNode(ConfiguredNode):
         super().__init__("site_selector")
         self.inbox: Mailbox[Evidence] = Mailbox()
         self.landing_context = Context()
+        self.meter, self.status_meter = Meter(), Meter()
         self._selector = Selector(self.config)
-        self._sites = self.create_publisher(PointCloud2, messages.SITES, 1)
-        self._map = self.create_publisher(OccupancyGrid, "slz/map", 1)
+        self._occupancy, self._mapped_s = Occupancy(self._selector), -math.inf
+        self._listed: tuple[Site, ...] = ()
+        self._status: Status | None = None
+        self._sites = topics.advertise(self, messages.SITES)
+        self._map = topics.advertise(self, topics.MAP)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
+
+    @property
+    def sites(self) -> tuple[Site, ...]:
+        """The latest, while they are fresh."""
+        return () if self.meter.is_silent(self.now_s()) else self._listed
+
+    @property
+    def status(self) -> Status | None:
+        """The commander's, unless it has fallen silent."""
+        return None if self.status_meter.is_silent(self.now_s()) else self._status
 
     def work(self) -> None:
         for evidence in self.inbox.take():
             self._selector.add(evidence)
-        if sites := self._selector.select(self.landing_context):
-            self._sites.publish(messages.site_cloud(sites))
-            if self._map.get_subscription_count():
-                self._map.publish(self._grid(sites.stamp_s))
+        self._occupancy.follow_scrolling()
+        context, frame = self.landing_context, self.config.frames.world
+        if sites := self._selector.select(context):
+            self._sites.publish(messages.site_cloud(sites, frame))
+            self._listed = sites.sites
+            self.meter.note(sites.stamp_s, self.now_s())
+            is_due = abs(sites.stamp_s - self._mapped_s) > _MAP_EVERY_S
+            if is_due and self._map.get_subscription_count():
+                self._mapped_s = sites.stamp_s
+                header = messages.header(sites.stamp_s, frame)
+                self._map.publish(self._occupancy.grid(header, context))
 
     def _on_status(self, message: DiagnosticArray) -> None:
-        self.landing_context = Status.of(message).context
-
-    def _grid(self, stamp_s: float) -> OccupancyGrid:
-        ground = self._selector.ground
-        cells = np.where(
-            seen_cells(ground.layers), 100 * (self._selector.clearance_m <= 0), -1
-        ).astype(np.int8)
-        grid = OccupancyGrid(
-            header=messages.header(stamp_s), data=array.array("b", cells.tobytes())
-        )
-        grid.info.resolution, (grid.info.height, grid.info.width) = CELL_M, cells.shape
-        corner_m = (
-            np.append(ground.corner * CELL_M, np.nan_to_num(ground.level_m)) + ground.shift_enu_m
-        )
-        origin = grid.info.origin.position
-        origin.x, origin.y, origin.z = corner_m.tolist()
-        return grid
+        self._status = Status.of(message)
+        self.landing_context = self._status.context
+        self.status_meter.note(stamp_s(message), self.now_s())
