@@ -1,7 +1,5 @@
 """A lockstep flight as a bag, with the topics that the recorder node would have heard."""
 
-from pathlib import Path
-
 from slz_landing.landing.status import Status
 from slz_landing.px4.protocol import Message, topic
 from slz_landing.recordings.bags import types
@@ -12,10 +10,6 @@ from slz_landing.sim.world import Readings, World
 
 
 class Recording(BagWriter):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._versions: dict[str, int] = {}
-
     def add_readings(self, world: World, readings: Readings) -> None:
         self.add_px4(world, readings.px4)
         for name, kind, stamp_s, fields in sensor_messages(world, readings):
@@ -24,9 +18,7 @@ class Recording(BagWriter):
 
     def add_px4(self, world: World, messages: list[Message]) -> None:
         for kind, fields in messages:
-            if kind not in self._versions:
-                self._versions[kind] = types.px4_version(kind)
-            name = topic(world.trial.config.px4.namespace, kind, self._versions[kind])
+            name = topic(world.trial.config.px4.namespace, kind, types.px4_version(kind))
             self.write(name, f"px4_msgs/msg/{kind}", world.now_s, vars(fields))
 
     def add_status(self, world: World, status: Status) -> None:

@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ from rosbags.typesys import Stores, get_typestore
 
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
-from slz_landing.recordings.bags import types
+from slz_landing.px4.protocol import POSE_FROM_PX4, topic
+from slz_landing.recordings.bags import parts, types
 from slz_landing.recordings.bags.reader import Bag
-from slz_landing.recordings.bags.salvage import Topic
+from slz_landing.recordings.bags.salvage import Topic, salvage
 from slz_landing.recordings.bags.topics import find_inputs
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.images import decode_depth
@@ -71,6 +73,21 @@ def test_a_bag_cut_short_yields_what_it_holds_and_is_left_as_it_was(tmp_path, st
     assert (file.read_bytes(), list(file.parent.iterdir())) == (left, [file])
 
 
+def test_a_bag_cut_short_is_scanned_only_once_before_it_is_played(tmp_path, monkeypatch):
+    rig(tmp_path / "flight", "/oak/rgb", "/oak/depth")
+    file, scans = tmp_path / "flight/flight.mcap", []
+    file.write_bytes(file.read_bytes()[:-50])
+    monkeypatch.setattr(parts, "salvage", lambda path: scans.append(path) or salvage(path))
+    assert set(find_inputs(Bag(file), Config(), {}).config.cameras) == {"colour", "depth"}
+    assert scans == [file]
+
+
+def test_a_bag_opens_from_inside_its_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path / "flight", "db3").parent)
+    for path in (Path(), Path("metadata.yaml")):
+        assert widths(Bag(path)) == list(range(COUNT))
+
+
 def test_split_files_without_their_metadata_are_all_read(tmp_path):
     file = write(tmp_path / "flight", "mcap")
     (file.parent / "metadata.yaml").write_text("")
@@ -102,8 +119,10 @@ def test_real_payloads_decode_in_every_container(shared):
         assert np.linalg.norm(Bag(folder).first("/fmu/out/vehicle_attitude").q) == pytest.approx(1)
 
 
-def rig(path, *cameras):
+def rig(path, *cameras, extra=None):
     writer = BagWriter(path)
+    for name, kind in (extra or {}).items():
+        writer.write(name, kind, 1, {})
     for camera in cameras:
         encoding = "16UC1" if "depth" in camera else "bgr8"
         writer.write(f"{camera}/image_raw", IMAGE, 1, {"encoding": encoding})
@@ -130,6 +149,15 @@ def test_topics_are_found_and_a_choice_between_two_is_asked_for(tmp_path):
         find_inputs(two, Config(), {})
     chosen = find_inputs(two, Config(), {"colour": "/down/image_raw"}).config
     assert (list(chosen.cameras), chosen.colour.info_topic) == (["colour"], "/down/camera_info")
+
+
+@pytest.mark.parametrize("namespace", ["", "px4_1", "/px4_10/"])
+def test_among_several_vehicles_the_configured_one_is_replayed(tmp_path, namespace):
+    vehicles = [(name, kind) for name in ("", "px4_1", "px4_10") for kind in POSE_FROM_PX4]
+    extra = {topic(*vehicle, 1): f"px4_msgs/msg/{vehicle[1]}" for vehicle in vehicles}
+    bag = rig(tmp_path / "swarm", "/down", extra=extra)
+    roles = find_inputs(bag, Config(px4={"namespace": namespace}), {}).roles
+    assert {n for n in roles if n in extra} == {topic(namespace, k, 1) for k in POSE_FROM_PX4}
 
 
 def test_px4_messages_of_another_layout_are_not_misread(tmp_path):

@@ -2,61 +2,22 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import contextmanager
 from heapq import merge
 from pathlib import Path
 from typing import Any
 
-import apsw
 import zstandard
-from rosbags import rosbag1, rosbag2
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, TypesysError, get_typestore
 from rosbags.typesys.store import Typestore
 
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import ROS1_ENDINGS, ROS2_ENDINGS, types
-from slz_landing.recordings.bags.salvage import Record, Topic, salvage
+from slz_landing.recordings.bags.parts import UNREADABLE, Salvaged, open_parts
+from slz_landing.recordings.bags.salvage import Record, Topic
 
-_UNREADABLE = (
-    rosbag1.ReaderError,
-    rosbag2.ReaderError,
-    apsw.Error,
-    FileNotFoundError,
-    EOFError,
-    UnicodeError,
-)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-
-
-class _Part:
-    """One file, or one rosbag2 folder."""
-
-    def __init__(self, path: Path, salvaged: bool = False) -> None:
-        self._path, self.salvaged = path, salvaged
-        if salvaged:
-            self.topics = {topic.name: topic for topic, _, _ in salvage(path)}
-            return
-        if path.with_name(f"{path.name}-wal").exists() or any(path.glob("*.db3-wal")):
-            raise EOFError("the end of the database is still in its log")
-        with self._reader() as reader:
-            self.topics = {
-                c.topic: Topic(c.topic, c.msgtype, c.msgdef.data)
-                for c in reader.connections
-                if c.msgcount
-            }
-
-    def records(self, names: Collection[str]) -> Iterator[Record]:
-        if self.salvaged:
-            yield from (record for record in salvage(self._path) if record[0].name in names)
-        elif self.topics.keys() & set(names):
-            with self._reader() as reader:
-                wanted = [c for c in reader.connections if c.topic in names and c.msgcount]
-                for connection, time_ns, data in reader.messages(wanted):
-                    yield self.topics[connection.topic], time_ns, data
-
-    def _reader(self) -> Any:
-        return (rosbag1 if self._path.suffix in ROS1_ENDINGS else rosbag2).Reader(self._path)
 
 
 class Bag:
@@ -67,12 +28,9 @@ class Bag:
         path = path.parent if path.name == "metadata.yaml" else path
         files = _files(path)
         self._is_ros1 = any(file.suffix in ROS1_ENDINGS for file in files)
-        try:
-            self._parts = [_Part(path)]
-        except _UNREADABLE:
-            self._parts = [_whole_or_salvaged(file) for file in files]
+        self._parts = open_parts(path, files)
         self.topics = {name: topic for part in self._parts for name, topic in part.topics.items()}
-        self.is_cut_short = any(part.salvaged for part in self._parts)
+        self.is_cut_short = any(isinstance(part, Salvaged) for part in self._parts)
         self._types: dict[str, Typestore] = {}
         if not self.topics and (path.suffix == ".zstd" or any(path.glob("*.zstd"))):
             raise InputError(f"{self.path}: unpack it with unzstd first")
@@ -81,14 +39,12 @@ class Bag:
 
     def records(self, names: Collection[str]) -> Iterator[Record]:
         """In order of arrival."""
-        try:
+        with self._naming_damage():
             yield from merge(*(part.records(names) for part in self._parts), key=lambda r: r[1])
-        except _UNREADABLE as error:
-            raise InputError(f"{self.path}: is damaged: {error}") from error
 
     def first(self, name: str) -> Any:
-        with closing(self.records([name])) as records:  # type: ignore[type-var]
-            for topic, _, data in records:
+        with self._naming_damage():
+            for topic, _, data in filter(None, (part.first(name) for part in self._parts)):
                 return self.decode(topic, data)
         raise InputError(f"{self.path}: lists {name}, but holds none of its messages")
 
@@ -103,6 +59,13 @@ class Bag:
             guessed = topic.kind.startswith("px4_msgs/") and not topic.definition
             cause = "pass its firmware's messages with --px4-msgs" if guessed else error
             raise InputError(f"{self.path}: cannot read {topic.name}: {cause}") from error
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except UNREADABLE as error:
+            raise InputError(f"{self.path}: is damaged: {error}") from error
 
     def _define(self, topic: Topic) -> Typestore:
         package, _, name = topic.kind.split("/")
@@ -124,10 +87,3 @@ def _files(path: Path) -> list[Path]:
     if len({file.suffix in ROS1_ENDINGS for file in files}) > 1:
         raise InputError(f"{path}: holds both ROS 1 and ROS 2 bags: name one")
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(12), file.name))
-
-
-def _whole_or_salvaged(file: Path) -> _Part:
-    try:
-        return _Part(file)
-    except _UNREADABLE:
-        return _Part(file, salvaged=True)

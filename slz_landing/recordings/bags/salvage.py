@@ -45,6 +45,11 @@ def salvage(path: Path) -> Iterator[Record]:
         yield from read(path)
 
 
+def database_log(path: Path) -> Path:
+    """Where SQLite keeps its newest messages until the recorder closes it."""
+    return path.with_name(f"{path.name}-wal")
+
+
 def _mcap(path: Path) -> Iterator[Record]:
     schemas, topics = {}, {}
     with path.open("rb") as file:
@@ -59,7 +64,7 @@ def _mcap(path: Path) -> Iterator[Record]:
 
 def _sqlite(path: Path) -> Iterator[Record]:
     with ExitStack() as stack:
-        address, log = f"{path.resolve().as_uri()}?immutable=1", path.with_name(f"{path.name}-wal")
+        address, log = f"{path.resolve().as_uri()}?immutable=1", database_log(path)
         if log.exists():  # SQLite would fold it into the file, so it works on a copy.
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             shutil.copyfile(log, Path(folder, log.name))

@@ -7,7 +7,7 @@ from posixpath import commonpath, dirname
 
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
-from slz_landing.px4.protocol import FROM_PX4, POSE_FROM_PX4, topic_stem
+from slz_landing.px4.protocol import FROM_PX4, POSE_FROM_PX4, topic, topic_stem
 from slz_landing.recordings.bags.reader import Bag
 
 _IMAGES = ("Image", "CompressedImage")
@@ -46,9 +46,9 @@ def find_inputs(bag: Bag, config: Config, named: Mapping[str, str | None]) -> In
     values = config.model_dump()
     for camera in ("colour", "depth"):
         values[camera]["enabled"] = camera in chosen
-        values[camera]["topic"] = topic = chosen.get(camera, values[camera]["topic"])
-        if camera in chosen and _kind(bag, topic) != "PointCloud2":
-            values[camera]["info_topic"] = _info_topic(bag, topic, values[camera]["info_topic"])
+        values[camera]["topic"] = image = chosen.get(camera, values[camera]["topic"])
+        if camera in chosen and _kind(bag, image) != "PointCloud2":
+            values[camera]["info_topic"] = _info_topic(bag, image, values[camera]["info_topic"])
     values["range"]["topic"] = chosen.get("range", "")
     values["px4"]["external_vision"] = False
     values["roughness"]["model"] = ""  # A replay must neither depend on it nor change it.
@@ -115,8 +115,8 @@ def _check_complete(
 
 def _only(bag: Bag, role: str, names: list[str], usual: str | None, config: Config) -> str | None:
     if role in FROM_PX4:
-        usual_start = f"/{config.px4.namespace.strip('/')}".rstrip("/") + "/fmu/"
-        names = [name for name in names if name.startswith(usual_start)] or names
+        unversioned = topic(config.px4.namespace, role, 0)
+        names = [name for name in names if name.startswith(unversioned)] or names
     if len(names) <= 1 or usual in names:
         return usual if usual in names else next(iter(names), None)
     how = "px4.namespace" if role in FROM_PX4 else f"--{role}-topic"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ def px4_definition(kind: str, folder: Path | None = None) -> str:
     raise InputError(f"{folder}: holds no {kind}.msg")
 
 
+@cache
 def px4_version(kind: str) -> int:
     """The MESSAGE_VERSION of one of PX4 v1.16's messages."""
     found = re.search(r"MESSAGE_VERSION *= *(\d+)", px4_definition(kind))

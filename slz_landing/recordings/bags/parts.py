@@ -1,0 +1,81 @@
+"""A bag's files, each read by its index or, if that cannot be trusted, salvaged."""
+
+from collections.abc import Collection, Generator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import apsw
+from rosbags import rosbag1, rosbag2
+
+from slz_landing.recordings.bags import ROS1_ENDINGS
+from slz_landing.recordings.bags.salvage import Record, Topic, database_log, salvage
+
+UNREADABLE = (
+    rosbag1.ReaderError,
+    rosbag2.ReaderError,
+    apsw.Error,
+    FileNotFoundError,
+    EOFError,
+    UnicodeError,
+)
+
+
+class Indexed:
+    """One file, or one rosbag2 folder."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._reader() as reader:
+            self.topics = {
+                c.topic: Topic(c.topic, c.msgtype, c.msgdef.data)
+                for c in reader.connections
+                if c.msgcount
+            }
+
+    def records(self, names: Collection[str]) -> Generator[Record, None, None]:
+        if self.topics.keys() & set(names):
+            with self._reader() as reader:
+                wanted = [c for c in reader.connections if c.topic in names and c.msgcount]
+                for connection, time_ns, data in reader.messages(wanted):
+                    yield self.topics[connection.topic], time_ns, data
+
+    def first(self, name: str) -> Record | None:
+        with closing(self.records([name])) as records:
+            return next(records, None)
+
+    def _reader(self) -> Any:
+        return (rosbag1 if self._path.suffix in ROS1_ENDINGS else rosbag2).Reader(self._path)
+
+
+class Salvaged:
+    """One file. Only a scan of it all finds its topics, so that keeps each one's first message."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._firsts: dict[str, Record] = {}
+        for record in salvage(path):
+            self._firsts.setdefault(record[0].name, record)
+        self.topics = {name: topic for name, (topic, _, _) in self._firsts.items()}
+
+    def records(self, names: Collection[str]) -> Generator[Record, None, None]:
+        return (record for record in salvage(self._path) if record[0].name in names)
+
+    def first(self, name: str) -> Record | None:
+        return self._firsts.get(name)
+
+
+def open_parts(path: Path, files: list[Path]) -> list[Indexed | Salvaged]:
+    """`path` as one part if it is whole; else each of its `files` by itself."""
+    if whole := _indexed(path, files):
+        return [whole]
+    return [_indexed(file, [file]) or Salvaged(file) for file in files]
+
+
+def _indexed(path: Path, files: list[Path]) -> Indexed | None:
+    if any(database_log(file).exists() for file in files):  # The index would hide its messages.
+        return None
+    try:
+        return Indexed(path)
+    except UNREADABLE:
+        return None
