@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
@@ -18,7 +19,8 @@ from slz_landing.recordings.bags.topics import find_inputs
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.images import decode_depth
 
-IMAGE, COUNT = "sensor_msgs/msg/Image", 60
+IMAGE, RANGE, COUNT = "sensor_msgs/msg/Image", "sensor_msgs/msg/Range", 60
+HUMBLE, JAZZY = get_typestore(Stores.ROS2_HUMBLE), get_typestore(Stores.ROS2_JAZZY)
 
 
 def noise(number):
@@ -183,6 +185,34 @@ def test_a_database_whose_end_is_still_in_its_log_is_read_whole(tmp_path):
         )
         shutil.copytree(file.parent, tmp_path / "left")
     assert len(widths(Bag(tmp_path / "left"))) == 2 * COUNT
+
+
+def range_bytes(store, frame_id):
+    fields = {"header": {"frame_id": frame_id}, "range": 2.5}
+    return bytes(store.serialize_cdr(types.build(store, RANGE, fields), RANGE))
+
+
+@pytest.mark.parametrize("store", [HUMBLE, JAZZY])
+@pytest.mark.parametrize("frame_id", ["", "a", "ab", "abc"])
+def test_a_range_from_either_release_is_read_whatever_the_bag_defines(tmp_path, store, frame_id):
+    bag = rig(tmp_path / "bag")
+    for definition in ("", *(s.generate_msgdef(RANGE, ros_version=2)[0] for s in (store, JAZZY))):
+        lidar = Topic("/lidar", RANGE, definition)
+        assert Bag(bag.path).decode(lidar, range_bytes(store, frame_id)).range == 2.5
+
+
+@pytest.mark.parametrize("store", [HUMBLE, JAZZY])
+def test_a_range_from_either_release_is_recorded_as_the_bag_defines_it(tmp_path, store):
+    with closing(BagWriter(tmp_path / "bag")) as writer:
+        writer.write("/lidar", RANGE, 1, range_bytes(store, "lidar"))
+    [(_, _, data)] = Bag(tmp_path / "bag").records(["/lidar"])
+    assert data == range_bytes(JAZZY, "lidar")
+
+
+def test_a_recording_gives_its_qos_as_text_which_is_all_that_humble_parses(tmp_path):
+    about = yaml.safe_load((rig(tmp_path / "bag").path / "metadata.yaml").read_text())
+    topics = about["rosbag2_bagfile_information"]["topics_with_message_count"]
+    assert [entry["topic_metadata"]["offered_qos_profiles"] for entry in topics] == [""] * 3
 
 
 def test_a_named_topic_of_the_wrong_type_is_refused(tmp_path):

@@ -51,10 +51,11 @@ class Bag:
     def decode(self, topic: Topic, data: bytes) -> Any:
         try:
             store = self._types.get(topic.kind) or self._define(topic)
-            read = store.deserialize_ros1 if self._is_ros1 else store.deserialize_cdr
-            if not self._is_ros1 and data[:4] == _ZSTD_MAGIC:  # Only lost metadata said so.
+            if self._is_ros1:
+                return store.deserialize_ros1(data, topic.kind)
+            if data[:4] == _ZSTD_MAGIC:  # Only lost metadata said so.
                 data = zstandard.decompress(data)
-            return read(data, topic.kind)
+            return store.deserialize_cdr(types.completed(store, topic.kind, data), topic.kind)
         except (SerdeError, TypesysError, zstandard.ZstdError) as error:
             guessed = topic.kind.startswith("px4_msgs/") and not topic.definition
             cause = "pass its firmware's messages with --px4-msgs" if guessed else error

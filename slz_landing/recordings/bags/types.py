@@ -1,5 +1,6 @@
 """The message types that a bag is read and written with."""
 
+import math
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -45,6 +46,16 @@ def define(types: Typestore, kind: str, definition: str) -> None:
         return
     for section in definition.split(_IDL_RULE)[1:]:
         types.register(get_types_from_idl(section.partition("\n")[2]))
+
+
+def completed(types: Typestore, kind: str, cdr: bytes) -> bytes:
+    """Humble's Range lacks Jazzy's last field, `variance`. It is added as zero, for unknown."""
+    if kind != "sensor_msgs/msg/Range" or "variance" not in dict(types.fielddefs[kind][1]):
+        return cdr
+    frame_id_bytes = int.from_bytes(cdr[12:16], "little" if cdr[1:2] == b"\x01" else "big")
+    # 16 bytes up to the frame's name; then that and the radiation type, in fours; then 4 floats.
+    humble_bytes = 16 + 4 * math.ceil((frame_id_bytes + 1) / 4) + 16
+    return cdr + bytes(4) if len(cdr) == humble_bytes else cdr
 
 
 def build(types: Typestore, kind: str, fields: Mapping[str, Any]) -> Any:

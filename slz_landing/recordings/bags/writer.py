@@ -27,7 +27,7 @@ class BagWriter:
         check_unused(path)
         self._types, self._px4_msgs = types.standard_types(), px4_msgs
         self._connections: dict[str, Connection] = {}
-        # Version 8 is the newest that Humble and Jazzy both play.
+        # Humble reads QoS profiles only as text, and from version 9 on they are a list.
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._writer.open()
 
@@ -42,8 +42,10 @@ class BagWriter:
             self._connections[topic] = self._writer.add_connection(
                 topic, kind, typestore=self._types
             )
-        data: Any = message
-        if not isinstance(message, bytes):
+        data: bytes | memoryview
+        if isinstance(message, bytes):
+            data = types.completed(self._types, kind, message)
+        else:
             data = self._types.serialize_cdr(types.build(self._types, kind, message), kind)
         self._writer.write(self._connections[topic], round(time_s * 1e9), data)
 
