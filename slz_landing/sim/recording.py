@@ -14,7 +14,9 @@ class Recording(BagWriter):
         self.add_px4(world, readings.px4)
         for name, kind, stamp_s, fields in sensor_messages(world, readings):
             header = {"header": {"stamp": stamp_fields(stamp_s)}}
-            self.write(name, f"sensor_msgs/msg/{kind}", world.now_s, header | fields)
+            if name:  # A player takes only full names, and a rangefinder's may be empty.
+                full_name = f"/{name.removeprefix('/')}"
+                self.write(full_name, f"sensor_msgs/msg/{kind}", world.now_s, header | fields)
 
     def add_px4(self, world: World, messages: list[Message]) -> None:
         for kind, fields in messages:
