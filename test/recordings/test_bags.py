@@ -14,7 +14,8 @@ from slz_landing.core.errors import InputError
 from slz_landing.px4.protocol import POSE_FROM_PX4, topic
 from slz_landing.recordings.bags import parts, types
 from slz_landing.recordings.bags.reader import Bag
-from slz_landing.recordings.bags.salvage import Topic, salvage
+from slz_landing.recordings.bags.records import Topic
+from slz_landing.recordings.bags.salvage import salvage
 from slz_landing.recordings.bags.topics import find_inputs
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.images import decode_depth
@@ -88,6 +89,10 @@ def test_a_bag_opens_from_inside_its_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path / "flight", "db3").parent)
     for path in (Path(), Path("metadata.yaml")):
         assert widths(Bag(path)) == list(range(COUNT))
+
+
+def test_a_rosbag2_folder_may_be_named_like_a_ros1_bag(tmp_path):
+    assert widths(Bag(write(tmp_path / "flight.bag", "db3").parent)) == list(range(COUNT))
 
 
 def test_split_files_without_their_metadata_are_all_read(tmp_path):

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Generator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import apsw
-from rosbags import rosbag1, rosbag2
+from rosbags import rosbag2
 
-from slz_landing.recordings.bags import ROS1_ENDINGS
-from slz_landing.recordings.bags.salvage import Record, Topic, database_log, salvage
+from slz_landing.recordings.bags import ROS1_ENDINGS, ros1
+from slz_landing.recordings.bags.records import Record, Topic
+from slz_landing.recordings.bags.salvage import database_log, salvage
 
 UNREADABLE = (
-    rosbag1.ReaderError,
+    ros1.DamageError,
     rosbag2.ReaderError,
     apsw.Error,
     FileNotFoundError,
@@ -21,12 +21,12 @@ UNREADABLE = (
 )
 
 
-class Indexed:
-    """One file, or one rosbag2 folder."""
+class _Rosbag2:
+    """One file, or one folder."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with self._reader() as reader:
+        with rosbag2.Reader(path) as reader:
             self.topics = {
                 c.topic: Topic(c.topic, c.msgtype, c.msgdef.data)
                 for c in reader.connections
@@ -34,18 +34,25 @@ class Indexed:
             }
 
     def records(self, names: Collection[str]) -> Generator[Record, None, None]:
+        with rosbag2.Reader(self._path) as reader:
+            wanted = [c for c in reader.connections if c.topic in names and c.msgcount]
+            for connection, time_ns, data in reader.messages(wanted):
+                yield self.topics[connection.topic], time_ns, data
+
+
+class Indexed:
+    def __init__(self, path: Path) -> None:
+        is_ros1 = path.suffix in ROS1_ENDINGS and path.is_file()
+        self._index = ros1.Index(path) if is_ros1 else _Rosbag2(path)
+        self.topics = self._index.topics
+
+    def records(self, names: Collection[str]) -> Generator[Record, None, None]:
         if self.topics.keys() & set(names):
-            with self._reader() as reader:
-                wanted = [c for c in reader.connections if c.topic in names and c.msgcount]
-                for connection, time_ns, data in reader.messages(wanted):
-                    yield self.topics[connection.topic], time_ns, data
+            yield from self._index.records(names)
 
     def first(self, name: str) -> Record | None:
         with closing(self.records([name])) as records:
             return next(records, None)
-
-    def _reader(self) -> Any:
-        return (rosbag1 if self._path.suffix in ROS1_ENDINGS else rosbag2).Reader(self._path)
 
 
 class Salvaged:

@@ -15,7 +15,7 @@ from rosbags.typesys.store import Typestore
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import ROS1_ENDINGS, ROS2_ENDINGS, types
 from slz_landing.recordings.bags.parts import UNREADABLE, Salvaged, open_parts
-from slz_landing.recordings.bags.salvage import Record, Topic
+from slz_landing.recordings.bags.records import Record, Topic
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
