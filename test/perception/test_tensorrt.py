@@ -26,6 +26,7 @@ class StandInGpu:
     """CUDA on host memory, and an engine that is the FP16 ONNX model itself."""
 
     cudaMemcpyKind = SimpleNamespace(cudaMemcpyHostToDevice=1, cudaMemcpyDeviceToHost=2)
+    cudaError_t = SimpleNamespace(cudaErrorInsufficientDriver=35)
 
     def __init__(self):
         self.name, self.builds, self.blocks, self.addresses = b"Orin", 0, [], {}
@@ -134,6 +135,15 @@ def test_a_gpu_that_fails_in_flight_gives_way_to_the_cpu(device, rgb):
     device.working = False
     assert model.infer(rgb, "meanings").shape == (3, 48, 64)
     assert "NOT on a GPU: TensorRT failed" in model.description
+
+
+@pytest.mark.parametrize(
+    ("driver", "words"), [(12060, "pip install 'cuda-bindings==12.*'"), (0, "no NVIDIA driver")]
+)
+def test_bindings_that_are_too_new_for_the_driver_are_named_with_the_fix(device, driver, words):
+    device.cudaGetDeviceProperties = lambda _: (35, None)
+    device.cudaDriverGetVersion = lambda: (0, driver)
+    assert words in Model(SegmentationConfig()).fallback
 
 
 def test_demanding_tensorrt_refuses_to_start_without_it(monkeypatch):

@@ -30,8 +30,7 @@ def open_gpu(path: Path, graph: Graph, may_build: Callable[[], bool]) -> "GpuRun
     """From the cached engine, or else from a new one. Either is first checked against FP32."""
     try:
         trt, cuda = map(importlib.import_module, ("tensorrt", "cuda.bindings.runtime"))
-        gpu = _checked(cuda.cudaGetDeviceProperties(0))
-        name = f"{gpu.name.decode()} (sm {gpu.major}.{gpu.minor})"
+        name = _gpu_name(cuda)
         cached = engine_path(path, trt.__version__, name)
         if not cached.exists() and not may_build():
             raise GpuError("no engine is cached yet, and none is built in flight")
@@ -103,6 +102,17 @@ class GpuRuntime:
         _checked(cuda.cudaMemcpyAsync(*download, stream))
         _checked(cuda.cudaStreamSynchronize(stream))
         return result
+
+
+def _gpu_name(cuda: ModuleType) -> str:
+    """The bindings hold a CUDA runtime of their own, which needs a driver of its major version."""
+    answer = cuda.cudaGetDeviceProperties(0)
+    if answer[0] == cuda.cudaError_t.cudaErrorInsufficientDriver:
+        if not (major := _checked(cuda.cudaDriverGetVersion()) // 1000):
+            raise GpuError("no NVIDIA driver is installed")
+        raise GpuError(f"the driver is for CUDA {major}: pip install 'cuda-bindings=={major}.*'")
+    gpu = _checked(answer)
+    return f"{gpu.name.decode()} (sm {gpu.major}.{gpu.minor})"
 
 
 def _checked(answer: tuple[Any, ...]) -> Any:
