@@ -12,12 +12,14 @@ from slz_landing.nodes.px4_link import version_of
 from slz_landing.replay.live import NAMESPACE, PROCESSES, plan_playback
 
 _ARGUMENTS = {"bag": (None, "A rosbag2 folder"), "loop": ("false", "Whether to play it for ever")}
+# The player waits this long before every loop, with its clock running, and then turns that back.
 _NODES_START_S = 8
 
 
 def _actions(chosen: Chosen, config: Config) -> list[Any]:
     bag = Path(chosen["bag"]).expanduser().resolve()
     playback = plan_playback(bag, config, version_of)
+    # The bag comes first, or --topics and --remap would take it as one of their own values.
     play = ["ros2", "bag", "play", str(bag), "--clock", "200", "--delay", str(_NODES_START_S)]
     play += ["--loop"] * is_true(chosen, "loop")
     play += ["--topics", *playback.renamed]
