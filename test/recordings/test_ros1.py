@@ -59,7 +59,7 @@ def test_memory_does_not_grow_with_each_message(tmp_path):
         finally:
             tracemalloc.stop()
 
-    assert peak_bytes(20_000) < 1.5 * peak_bytes(2000)
+    assert (peak_bytes(22_000) - peak_bytes(2000)) / 20_000 < 20  # An index entry takes over 100.
 
 
 @pytest.mark.parametrize("compression", COMPRESSIONS)
