@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c dev/constraints.txt
+MESSAGES := $(VENV)/.px4_msgs $(VENV)/.tf2_msgs
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 GAZEBO := $(CURDIR)/.venv/gazebo
 SITL_FLIGHT ?= --seed 3 --height 12 --fault walker --report out/sitl
@@ -30,7 +31,7 @@ $(GAZEBO)/bin/gz:
 	$(if $(CONDA),,$(error Gazebo comes from conda-forge: install micromamba, mamba or conda))
 	$(CONDA) create -y -q -p $(GAZEBO) --override-channels -c conda-forge --file dev/gazebo.txt
 
-setup: $(VENV)/.stack $(VENV)/.messages
+setup: $(VENV)/.stack $(MESSAGES)
 
 $(VENV)/.stack: setup.py requirements.txt dev/ros.txt dev/constraints.txt
 	$(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
@@ -38,10 +39,10 @@ $(VENV)/.stack: setup.py requirements.txt dev/ros.txt dev/constraints.txt
 	$(PIP) -r dev/ros.txt -e '.$(EXTRAS)'
 	@touch $@
 
-$(VENV)/.messages: dev/build_px4_msgs.py $(wildcard dev/px4_msgs/*.* dev/px4_msgs/msg/*) | $(VENV)/.stack
-	$(BIN)/python dev/build_px4_msgs.py
+$(MESSAGES): $(VENV)/.%: dev/build_messages.py $(wildcard dev/*_msgs/*.* dev/*_msgs/msg/*) | $(VENV)/.stack
+	$(BIN)/python dev/build_messages.py $*
 	@touch $@
 
-$(VENV)/.tools: dev/tools.txt $(VENV)/.stack $(VENV)/.messages
+$(VENV)/.tools: dev/tools.txt $(VENV)/.stack $(MESSAGES)
 	$(PIP) -r dev/tools.txt -e '.[train,tensorrt,mavlink,bench]'
 	@touch $@

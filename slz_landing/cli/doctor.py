@@ -27,7 +27,7 @@ _TIMED_FRAMES = 5
 
 
 def run(arguments: Namespace) -> int:
-    config = read_config(arguments.config) if arguments.config else Config()
+    config = read_config(arguments.config)
     failed = 0
     for check in _checks(arguments, config, _parameter_checks(arguments, config)):
         failed += not check.ok

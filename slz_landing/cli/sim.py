@@ -106,7 +106,7 @@ def _faults(names: list[str]) -> tuple[Fault, ...]:
 
 
 def _config(path: Path | None, sensors: str | None, scene: Scene | None) -> Config:
-    values = (read_config(path) if path else Config()).model_dump()
+    values = read_config(path).model_dump()
     colourless = scene is not None and scene.ortho is None
     if sensors is not None:
         fitted = {name.strip().lower() for name in sensors.split(",")}

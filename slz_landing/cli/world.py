@@ -21,7 +21,7 @@ _WALK_LIMITS_M = (1.0, 500.0)
 
 def run(arguments: Namespace) -> None:
     check_empty(arguments.out)
-    config = read_config(arguments.config) if arguments.config else Config()
+    config = read_config(arguments.config)
     scene = load_scene(arguments.scene) if arguments.scene else generate_scene(arguments.seed)
     path = write_world(scene, config, arguments.at, arguments.walker, arguments.out)
     emit(arguments, {"world": str(path)}, str(path))
