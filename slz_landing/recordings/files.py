@@ -1,8 +1,10 @@
 """Picture and JSON files, with errors that name the file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -64,10 +66,15 @@ def read_depth(path: Path) -> Array:
 
 def read_rgb(path: Path) -> Array:
     """(H, W, 3) uint8, turned upright as its EXIF data say."""
-    picture = ImageOps.exif_transpose(_open(path))
+    with opened(path) as picture:
+        return upright_pixels(picture, "RGB")
+
+
+def upright_pixels(picture: Image.Image, mode: Literal["RGB", "RGBA"]) -> Array:
+    ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    return np.array(picture.convert("RGB"))
+    return np.array(picture if picture.mode == mode else picture.convert(mode))
 
 
 def shrunk(picture: Array, width_px: int) -> Array:
@@ -94,11 +101,18 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path}: not JSON: {error}") from error
 
 
-def _open(path: Path) -> Image.Image:
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The pixels are decoded on first use, so use them inside the block."""
     try:
         with Image.open(path) as picture:
-            picture.load()
-            return picture
+            yield picture
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error
+
+
+def _open(path: Path) -> Image.Image:
+    with opened(path) as picture:
+        picture.load()
+        return picture

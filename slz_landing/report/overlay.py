@@ -1,36 +1,90 @@
-"""Ranked sites drawn on the photo in which they were found."""
+"""Ranked sites drawn on the photo in which they were found, over a legend."""
 
-from collections.abc import Sequence
+import math
 
 import cv2
+import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.assessment import Assessment, PhotoSite
 from slz_landing.core.camera import View
-from slz_landing.core.sites import Site
+from slz_landing.core.photo import Photo
+
+Colour = tuple[int, int, int]
 
 _MAX_WIDTH_PX = 1600
-_BEST, _OTHER, _SHADOW = (60, 255, 120), (255, 220, 60), (0, 0, 0)
+_BEST, _OTHER, _PERSON = (255, 230, 0), (255, 255, 255), (255, 40, 200)
+_GROUND, _INK = (0, 230, 255), (0, 0, 0)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+_DIMMED = 0.55
 
 
-def site_overlay(rgb: Array, view: View, sites: Sequence[Site]) -> Array:
-    """Each site's rank, inside a circle as wide as its clearance."""
-    zoom = min(_MAX_WIDTH_PX / rgb.shape[1], 1.0)
-    picture = cv2.resize(rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    for rank, site in enumerate(sites, 1):
-        column, row, depth_m = view.project(site.position_enu_m)
-        x, y, radius = (
-            round(zoom * px) for px in (column, row, site.clearance_m * view.camera.fx / depth_m)
-        )
-        for colour, thickness in ((_SHADOW, 4), (_BEST if rank == 1 else _OTHER, 2)):
-            cv2.circle(picture, (x, y), radius, colour, thickness, cv2.LINE_AA)
-            cv2.putText(
-                picture,
-                str(rank),
-                (x - 8, y + 8),
-                cv2.FONT_HERSHEY_SIMPLEX,
-                0.8,
-                colour,
-                thickness,
-                cv2.LINE_AA,
-            )
+def site_overlay(photo: Photo, assessment: Assessment) -> Array:
+    """(h, w, 3) RGB, of the photo's own size unless that is over 1600 pixels wide."""
+    rows, columns = photo.pixels.shape[:2]
+    zoom = min(_MAX_WIDTH_PX / columns, 1.0)
+    view = photo.view(round(columns * zoom), round(rows * zoom))
+    size = (view.camera.width, view.camera.height)
+    picture = np.ascontiguousarray(
+        cv2.resize(photo.pixels, size, interpolation=cv2.INTER_AREA)[..., :3]
+    )
+    ground, people = (
+        cv2.resize(mask.view(np.uint8), size) for mask in (assessment.ground, assessment.people)
+    )
+    picture = cv2.copyTo(picture, ground | people, cv2.convertScaleAbs(picture, alpha=_DIMMED))
+    for mask, colour, thickness in ((ground, _GROUND, 1), (people, _PERSON, 2)):
+        outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        cv2.drawContours(picture, outlines, -1, colour, thickness, cv2.LINE_AA)
+    em = max(size[0] // 70, 10)
+    _legend(picture, view, photo.heading_deg, bool(assessment.sites), em)
+    ranked = [(n, site, _OTHER if n > 1 else _BEST) for n, site in enumerate(assessment.sites, 1)]
+    for _, site, colour in reversed(ranked):
+        _clearance(picture, view, site, zoom, colour)
+    for rank, site, colour in ranked:
+        x, y = (round(at * zoom) for at in site.pixel)
+        cv2.circle(picture, (x, y), round(0.7 * em), colour, -1, cv2.LINE_AA)
+        _write(picture, str(rank), x - _width_px(str(rank), em) // 2, y, _INK, em)
     return picture
+
+
+def _clearance(picture: Array, view: View, site: PhotoSite, zoom: float, colour: Colour) -> None:
+    """A circle on the ground, which a tilted camera does not see as one."""
+    turns = np.linspace(0, math.tau, 64)
+    centre_m, centre_px = np.array([site.east_m, site.north_m, 0.0]), np.multiply(site.pixel, zoom)
+    rim_m = site.clearance_m * np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
+    rim_px = centre_px + (view.project(centre_m + rim_m) - view.project(centre_m))[:, :2]
+    for ink, thickness in ((_INK, 4), (colour, 2)):
+        cv2.polylines(picture, [rim_px.round().astype(np.int32)], True, ink, thickness, cv2.LINE_AA)
+
+
+def _legend(picture: Array, view: View, heading_deg: float | None, found: bool, em: int) -> None:
+    """On a dark band along the bottom."""
+    band = picture[-2 * em :]
+    band //= 4
+    bar_m = max(
+        m for m in (0.01, 0.1, 0.5, 1, 2, 5, 10, 20, 50) if m / view.metres_per_pixel < 9 * em
+    )
+    x = em + round(bar_m / view.metres_per_pixel)
+    cv2.rectangle(band, (em, em - 2), (x, em + 1), _OTHER, -1)
+    for words, colour in (
+        (f"{bar_m:g} m", _OTHER),
+        ("1: best site, and its clearance" if found else "NO SAFE SITE", _BEST),
+        ("accepted ground", _GROUND),
+        ("maybe a person", _PERSON),
+        ("heading unknown" if heading_deg is None else "N", _OTHER),
+    ):
+        _write(band, words, x + em // 2, em, colour, em)
+        x += _width_px(words, em) + 3 * em // 2
+    if heading_deg is not None:
+        turn = math.radians(heading_deg)
+        dx, dy = (round(0.8 * em * part) for part in (math.sin(turn), math.cos(turn)))
+        cv2.arrowedLine(band, (x + dx, em + dy), (x - dx, em - dy), _OTHER, 2, cv2.LINE_AA, 0, 0.35)
+
+
+def _width_px(words: str, em: int) -> int:
+    return cv2.getTextSize(words, _FONT, em / 28, 1 + em // 20)[0][0]
+
+
+def _write(picture: Array, words: str, left: int, middle: int, colour: Colour, em: int) -> None:
+    origin = (left, middle + round(0.36 * em))
+    cv2.putText(picture, words, origin, _FONT, em / 28, colour, 1 + em // 20, cv2.LINE_AA)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from slz_landing.cli.arguments.common import (
+    CONFIG,
     HFOV,
     MODEL,
     SCALE,
@@ -12,12 +13,21 @@ from slz_landing.cli.arguments.common import (
 
 
 def declare(command: Command) -> None:
-    add = command("assess", "Rank the landing sites in one photo, taken straight down")
-    add("image", type=Path, metavar="IMAGE")
-    add("--height", type=within(float, 2, 150), required=True, metavar="M", help="above ground")
-    add("--hfov", type=HFOV, required=True, metavar="DEG", help="field of view across")
+    add = command("assess", "Rank the landing sites in a downward photo, or in each of a folder's")
+    add("image", type=Path, metavar="IMAGE", help="a JPEG, PNG or TIFF, or a folder of them")
+    tagged = " (default: from the photo's tags)"
+    add("--height", type=within(float, 2, 150), metavar="M", help=f"above ground{tagged}")
+    add("--hfov", type=HFOV, metavar="DEG", help=f"field of view across{tagged}")
+    add(
+        "--heading",
+        type=within(float, -360, 360),
+        metavar="DEG",
+        help=f"of the picture's top, clockwise from true north{tagged}",
+    )
+    add("--nadir", action="store_true", help="it looks straight down, whatever its gimbal tags say")
     add("--depth", type=Path, metavar="FILE", help="the same view's depth, as for slz depth")
-    add("--out", type=Path, default=Path(), metavar="DIR", help="where the overlay goes")
+    add("--config", type=Path, metavar="FILE", help=CONFIG)
+    add("--out", type=Path, default=Path(), metavar="DIR", help="for the overlays and GeoJSON")
 
     add = command("segment", "Write each photo's classes and the ground that a flight would accept")
     add("images", nargs="+", type=Path, metavar="IMAGE")
