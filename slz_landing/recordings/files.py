@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
@@ -105,8 +105,11 @@ def read_json(path: Path) -> Any:
 def opened(path: Path) -> Iterator[Image.Image]:
     """The pixels are decoded on first use, so use them inside the block."""
     try:
-        with Image.open(path) as picture:
+        # Given a name, Pillow maps an uncompressed TIFF, and scrambles it if tagged as turned.
+        with path.open("rb") as file, Image.open(file) as picture:
             yield picture
+    except UnidentifiedImageError as error:
+        raise InputError(f"{path}: not a readable picture, such as JPEG, PNG or TIFF") from error
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error
