@@ -1,11 +1,11 @@
 """Packaging for colcon and pip alike. ROS and px4_msgs come from the system, never from here."""
 
-from glob import glob
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 NAME = "slz_landing"
+DATA_FOLDERS = ("launch", "config", "models", "gazebo", "dev/px4_msgs/msg")
 
 setup(
     name=NAME,
@@ -14,12 +14,15 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    package_data={NAME: ["py.typed"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml", "LICENSE"]),
         *(
-            (f"share/{NAME}/{folder}", glob(f"{folder}/*.*"))
-            for folder in ("launch", "config", "models", "dev/px4_msgs/msg")
+            (f"share/{NAME}/{path.parent}", [str(path)])
+            for folder in DATA_FOLDERS
+            for path in sorted(Path(folder).rglob("*.*"))
+            if path.is_file() and path.suffix != ".pyc"
         ),
     ],
     install_requires=(Path(__file__).parent / "requirements.txt").read_text().split(),
