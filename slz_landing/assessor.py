@@ -1,6 +1,7 @@
 """The stages wired together for one photo."""
 
 import math
+import os
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.assessment import Assessment, PhotoSite
 from slz_landing.core.camera import View
-from slz_landing.core.config import Config
+from slz_landing.core.config import Config, SegmentationConfig
 from slz_landing.core.earth import stepped
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import DepthEvidence, Frame
@@ -22,6 +23,7 @@ from slz_landing.perception.ingest import _DARK, _GLARE, check_depth
 from slz_landing.perception.segmentation.model import Model
 from slz_landing.perception.segmentation.still import segment_photo
 
+_THREADS = min(os.cpu_count() or 1, 4)
 _SAME_SHAPE = 1.02
 _PEOPLE_MISSED_M_PER_PX = 0.1
 
@@ -33,7 +35,7 @@ class Assessor:
     """
 
     def __init__(self, config: Config | None = None) -> None:
-        given = config or Config()
+        given = config or Config(segmentation=SegmentationConfig(threads=_THREADS))
         self._config = Config().model_copy(
             update={"vehicle": given.vehicle, "site": given.site, "depth": LIDAR}
         )

@@ -46,7 +46,12 @@ class Photo:
         for name, (low, high) in _RANGES.items():
             if (value := getattr(self, name)) is not None and not low <= value <= high:
                 raise InputError(f"{name} must be from {low} to {high}, not {value:g}")
-        if not tilt_deg(self.roll_deg, self.pitch_deg) <= MAX_TILT_DEG:
+        if self.lat_lon_deg and not (np.abs(self.lat_lon_deg) <= (90, 180)).all():
+            raise InputError(f"lat_lon_deg is no place on Earth: {self.lat_lon_deg}")
+        if (
+            not math.isfinite(self.roll_deg + self.pitch_deg)
+            or tilt_deg(self.roll_deg, self.pitch_deg) > MAX_TILT_DEG
+        ):
             raise InputError(
                 f"the camera must look within {MAX_TILT_DEG:g} degrees of straight down"
             )

@@ -31,7 +31,9 @@ def site_overlay(photo: Photo, assessment: Assessment) -> Array:
     ground, people = (
         cv2.resize(mask.view(np.uint8), size) for mask in (assessment.ground, assessment.people)
     )
-    picture = cv2.copyTo(picture, ground | people, cv2.convertScaleAbs(picture, alpha=_DIMMED))
+    picture = cv2.copyTo(
+        picture, np.maximum(ground, people), cv2.convertScaleAbs(picture, alpha=_DIMMED)
+    )
     for mask, colour, thickness in ((ground, _GROUND, 1), (people, _PERSON, 2)):
         outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
         cv2.drawContours(picture, outlines, -1, colour, thickness, cv2.LINE_AA)

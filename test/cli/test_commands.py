@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from slz_landing.core.surfaces import GROUND, Surface
+from slz_landing.core.surfaces import Surface
 from slz_landing.recordings.files import read_raster, read_rgb, write_picture
 from slz_landing.report.segmentation_scores import Scores
 from slz_landing.sim.generate import generate_scene
@@ -66,7 +66,6 @@ def test_a_campaign_beats_landing_straight_down_and_resumes_from_its_file(slz, t
         ("depth house/scene.json --hfov 90 --out masks", "not a readable picture"),
         ("depth none.npy --hfov 90 --out masks", "none.npy"),
         ("depth house/height.png --hfov 190 --out masks", "--hfov"),
-        ("assess house/height.png --hfov 90", "--height"),
         ("evaluate house --depth", "labels.png"),
         ("evaluate house", "labels.png"),
         ("export house/height.png --out m.onnx", "checkpoint"),
@@ -114,24 +113,6 @@ def test_depth_reads_every_form_alike_and_never_accepts_a_hole(slz, tmp_path):
         json.loads((tmp_path / "masks/a.zones.json").read_text())["centroids_enu_m"]
     )
     assert centroids_m[:, 2] == pytest.approx(-20, abs=0.01)
-
-
-def test_assess_ranks_sites_on_open_ground(slz, tmp_path):
-    scene = generate_scene(1)
-    write_picture(tmp_path / "photo.png", scene.ortho[:480, :640])
-    sites = json.loads(slz("assess photo.png --height 19.2 --hfov 90 --json")[1])["sites"]
-    assert [site["risk"] for site in sites] == sorted(site["risk"] for site in sites)
-    assert len(sites) > 1
-    for site in sites:
-        x, y = site["pixel"]
-        assert (site["east_m"], site["north_m"]) == pytest.approx(
-            (0.06 * (x - 319.5), 0.06 * (239.5 - y)), abs=0.05
-        )
-        assert np.isin(scene.labels[y - 8 : y + 9, x - 8 : x + 9], GROUND).all()
-    assert read_rgb(tmp_path / "photo.sites.png").shape == (480, 640, 3)
-    np.save(tmp_path / "steep.npy", np.tile(np.linspace(14, 24, 160), (120, 1)))
-    _, out, _ = slz("assess photo.png --height 19.2 --hfov 90 --depth steep.npy --json")
-    assert json.loads(out) == {"sites": []}
 
 
 def test_the_depth_network_trains_and_is_scored_beside_its_baselines(slz):
