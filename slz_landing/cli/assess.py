@@ -1,6 +1,7 @@
 """slz assess"""
 
 import sys
+import warnings
 from argparse import Namespace
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -19,6 +20,8 @@ _OVERLAY, _GEOJSON = ".sites.png", ".sites.geojson"
 
 def run(arguments: Namespace) -> int:
     """One bad photo does not cost a folder the rest, but the exit status tells of it."""
+    # Pillow warns of damaged tags and of large photos. Whatever matters is refused by name.
+    warnings.filterwarnings("ignore", module="PIL")
     in_folder = arguments.image.is_dir()
     if in_folder and arguments.depth:
         raise InputError("--depth goes with one photo, not with a folder")

@@ -71,6 +71,8 @@ def read_rgb(path: Path) -> Array:
 
 
 def upright_pixels(picture: Image.Image, mode: Literal["RGB", "RGBA"]) -> Array:
+    picture.getexif()
+    picture.info.pop("exif", None)  # Pillow would write the tags anew, and fail on an odd one.
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
@@ -110,7 +112,7 @@ def opened(path: Path) -> Iterator[Image.Image]:
             yield picture
     except UnidentifiedImageError as error:
         raise InputError(f"{path}: not a readable picture, such as JPEG, PNG or TIFF") from error
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, TypeError, ValueError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error
 

@@ -116,3 +116,11 @@ def test_a_position_needs_a_fix_and_its_hemispheres(tagged, tags, lat_lon_deg):
 def test_xmp_that_an_editor_rewrote_as_elements_reads_the_same(tagged):
     xmp = "xml:XMP=<a><drone-dji:RelativeAltitude> +33.5 </drone-dji:RelativeAltitude>\n</a>"
     assert read_photo(tagged(xmp=xmp), hfov_deg=80).height_m == 33.5
+
+
+def test_a_tag_of_the_wrong_type_does_not_stop_a_photo_from_being_turned(tagged):
+    path = tagged(exif={Base.LensModel: "wide"}, orientation=6)
+    lens_model, focal_length = b"\xa4\x34\x00\x02", b"\x92\x0a\x00\x02"
+    assert lens_model in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(lens_model, focal_length))
+    assert read_photo(path, hfov_deg=80).pixels.shape == (96, 64, 3)
