@@ -8,10 +8,10 @@ Mosaics of them stand in for photos from higher up. FOLDER holds JPEG photos of 
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -93,10 +93,12 @@ def time_command(paths: list[Path], height_m: float, hfov_deg: float) -> None:
         options = f"--height {height_m} --hfov {hfov_deg} --out {scratch}".split()
         for source in (paths[0], large, paths[0].parent):
             for _ in range(3):
-                began_s = time.perf_counter()
+                began = os.times()
                 subprocess.run([slz, "assess", source, *options], check=True, capture_output=True)
-                seconds.append(time.perf_counter() - began_s)
-            print(f"{source.name}: {min(seconds[-3:]):.1f} s at best")
+                *_, user_s, system_s, wall_s = np.subtract(os.times(), began)
+                seconds.append((wall_s, user_s + system_s))
+            wall_s, busy_s = np.min(seconds[-3:], axis=0)
+            print(f"{source.name}: {wall_s:.1f} s, and {busy_s:.1f} s of processor time, at best")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def _legend(picture: Array, view: View, heading_deg: float | None, found: bool, 
     cv2.rectangle(band, (em, em - 2), (x, em + 1), _OTHER, -1)
     for words, colour in (
         (f"{bar_m:g} m", _OTHER),
-        ("1: best site, and its clearance" if found else "NO SAFE SITE", _BEST),
+        ("best site" if found else "NO SAFE SITE", _BEST),
         ("accepted ground", _GROUND),
         ("maybe a person", _PERSON),
         ("heading unknown" if heading_deg is None else "N", _OTHER),
