@@ -1,12 +1,14 @@
 """Picture and JSON files, with errors that name the file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
@@ -64,10 +66,17 @@ def read_depth(path: Path) -> Array:
 
 def read_rgb(path: Path) -> Array:
     """(H, W, 3) uint8, turned upright as its EXIF data say."""
-    picture = ImageOps.exif_transpose(_open(path))
+    with opened(path) as picture:
+        return upright_pixels(picture, "RGB")
+
+
+def upright_pixels(picture: Image.Image, mode: Literal["RGB", "RGBA"]) -> Array:
+    picture.getexif()
+    picture.info.pop("exif", None)  # Pillow would write the tags anew, and fail on an odd one.
+    ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    return np.array(picture.convert("RGB"))
+    return np.array(picture if picture.mode == mode else picture.convert(mode))
 
 
 def shrunk(picture: Array, width_px: int) -> Array:
@@ -94,11 +103,21 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path}: not JSON: {error}") from error
 
 
-def _open(path: Path) -> Image.Image:
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The pixels are decoded on first use, so use them inside the block."""
     try:
-        with Image.open(path) as picture:
-            picture.load()
-            return picture
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        # Given a name, Pillow maps an uncompressed TIFF, and scrambles it if tagged as turned.
+        with path.open("rb") as file, Image.open(file) as picture:
+            yield picture
+    except UnidentifiedImageError as error:
+        raise InputError(f"{path}: not a readable picture, such as JPEG, PNG or TIFF") from error
+    except (OSError, SyntaxError, TypeError, ValueError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error
+
+
+def _open(path: Path) -> Image.Image:
+    with opened(path) as picture:
+        picture.load()
+        return picture
