@@ -5,6 +5,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Pinhole, View
+from slz_landing.report.lettering import write
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.render import Renderer
 
@@ -27,15 +28,16 @@ def flight_picture(flight: Flight, headline: str) -> Array:
             (185, decision.reason),
         )
         for left, text in columns:
-            _write(panel, text, (left, top + row * _LINE_PX))
+            write(panel, text, (left, top + row * _LINE_PX), _INK)
     banner = np.full((44, _SIDE_PX + _PANEL_PX, 3), _INK, np.uint8)
-    _write(banner, headline, (14, 28), _PAPER, 0.6)
-    return np.vstack([banner, np.hstack([_plan(flight, path[:, 1:3]), panel])])
+    write(banner, headline, (14, 28), _PAPER, 0.6)
+    return np.vstack([banner, np.hstack([plan_picture(flight), panel])])
 
 
-def _plan(flight: Flight, track_m: Array) -> Array:
+def plan_picture(flight: Flight) -> Array:
     """The scene from far above, north up, with the track and the people."""
     scene, crowd = flight.world.trial.scene, flight.world.crowd()
+    track_m = np.array(flight.path)[:, 1:3]
     centre_m = (track_m.min(axis=0) + track_m.max(axis=0)) / 2
     pixels_per_m = _SIDE_PX / max(1.4 * float(np.ptp(track_m, axis=0).max()), _MIN_SPAN_M)
     focal, middle = pixels_per_m * _FAR_ABOVE_M, (_SIDE_PX - 1) / 2
@@ -64,10 +66,10 @@ def _plan(flight: Flight, track_m: Array) -> Array:
         ("end", pixel(track_m[-1]).tolist()),
     ):
         cv2.circle(plan, (x, y), max(round(0.5 * pixels_per_m), 4), _PAPER, 2, cv2.LINE_AA)
-        _write(plan, name, (x + 14, y + (-8 if name == "start" else 18)), _PAPER, 0.6)
+        write(plan, name, (x + 14, y + (-8 if name == "start" else 18)), _PAPER, 0.6)
     cv2.rectangle(plan, (0, _SIDE_PX - 30), (_SIDE_PX, _SIDE_PX), _INK, -1)
     legend = f"{_SIDE_PX / pixels_per_m:.0f} m across, north up. Pink: 2 m around a person."
-    _write(plan, legend, (12, _SIDE_PX - 10), _PAPER)
+    write(plan, legend, (12, _SIDE_PX - 10), _PAPER)
     return plan
 
 
@@ -79,17 +81,7 @@ def _plot_height(panel: Array, path: Array) -> None:
     )
     cv2.rectangle(panel, (left, top), (left + width, top + height), (190, 190, 190))
     cv2.polylines(panel, [points.astype(np.int32)], False, _PATH, 2, cv2.LINE_AA)
-    _write(panel, "Height above the surface below", (left, top - 18), scale=0.6)
-    _write(panel, f"{highest_m:.0f} m", (12, top + 8))
-    _write(panel, "0", (left - 18, top + height + 4))
-    _write(panel, f"{seconds:.0f} s", (left + width - 30, top + height + 20))
-
-
-def _write(
-    picture: Array,
-    text: str,
-    at: tuple[int, int],
-    colour: tuple[int, ...] = _INK,
-    scale: float = 0.48,
-) -> None:
-    cv2.putText(picture, text, at, cv2.FONT_HERSHEY_SIMPLEX, scale, colour, 1, cv2.LINE_AA)
+    write(panel, "Height above the surface below", (left, top - 18), _INK, 0.6)
+    write(panel, f"{highest_m:.0f} m", (12, top + 8), _INK)
+    write(panel, "0", (left - 18, top + height + 4), _INK)
+    write(panel, f"{seconds:.0f} s", (left + width - 30, top + height + 20), _INK)
