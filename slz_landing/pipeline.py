@@ -10,7 +10,7 @@ from slz_landing.core.camera import Lens, Pinhole, View
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Evidence, Frame, MotionEvidence
-from slz_landing.core.sites import Context
+from slz_landing.core.sites import Context, SiteList
 from slz_landing.landing.commander import Commander
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
@@ -92,6 +92,7 @@ class Pipeline:
             for name, stage in self.stages.items():
                 if CAMERA_OF[name] == camera and (evidence := stage(frame)):
                     self.receive(evidence)
+                    self.on_evidence(frame, evidence)
         except InputError as refusal:
             self.refusals[camera] = str(refusal)
         else:
@@ -107,12 +108,19 @@ class Pipeline:
     def trigger(self, now_s: float) -> str | None:
         return self.commander.trigger(self.telemetry.autopilot(now_s), now_s)
 
-    def select(self) -> None:
+    def select(self) -> SiteList | None:
         if sites := self.selector.select(self.commander.context):
             self.commander.receive(sites)
+        return sites
 
     def command(self, now_s: float) -> list[Message]:
         """One tick of the commander: the messages for PX4."""
         orders = self.commander.step(self.telemetry.autopilot(now_s), now_s)
         waiting, self._for_px4 = self._for_px4, []
         return waiting + encode(orders, self._config.px4.system_id)
+
+    def on_evidence(self, frame: Frame, evidence: Evidence) -> None:
+        """For a subclass that watches."""
+
+    def on_tick(self, now_s: float) -> None:
+        """Likewise. The driver calls it last in each tick, even if the commander has crashed."""

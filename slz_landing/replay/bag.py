@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.vehicle import Pose
-from slz_landing.landing.commander import TICK_S
+from slz_landing.landing.commander import TICK_S, Commander
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
@@ -24,9 +25,11 @@ _POSE_LAG_S = 1.0
 
 
 class BagReplay:
-    def __init__(self, bag: Bag, inputs: Inputs) -> None:
+    def __init__(
+        self, bag: Bag, inputs: Inputs, wire: Callable[[Config, Commander], Pipeline] = Pipeline
+    ) -> None:
         self._bag, self._inputs, self._shadow = bag, inputs, Shadow(inputs.config)
-        self.stack, self.summary = Pipeline(inputs.config, self._shadow), Summary()
+        self.stack, self.summary = wire(inputs.config, self._shadow), Summary()
         self.unreadable = 0
         """How many messages were damaged, and skipped."""
         self._early: dict[str, Any] = {}
@@ -119,5 +122,6 @@ class BagReplay:
             if (shadow := self._shadow).phase is not Phase.IDLE:
                 seconds = self._tick_s - self._start_s
                 self.summary.note(seconds, shadow.phase.name, shadow.reason, shadow.site)
+            self.stack.on_tick(self._tick_s)
             self._tick_s += TICK_S
         self._tick_s = now_s

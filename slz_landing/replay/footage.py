@@ -5,19 +5,32 @@ decisions are the selector's changes of mind.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from slz_landing.core.config import Config
-from slz_landing.core.evidence import Frame
+from slz_landing.core.evidence import Frame, SemanticEvidence
 from slz_landing.core.sites import Chosen, Context, Site
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.motion.tracker import Tracker
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.replay.summary import Summary
 
-_LOST = "the track is lost: places from here on do not compare with earlier ones"
+LOST = "the track is lost: places from here on do not compare with earlier ones"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One picture, and what was made of it."""
+
+    frame: Frame
+    evidence: SemanticEvidence
+    selector: Selector
+    is_new_map: bool
+    sites: tuple[Site, ...]
+    chosen: Site | None
+    reason: str
 
 
 class FootageReplay:
@@ -25,21 +38,20 @@ class FootageReplay:
         self._frames, self._config = frames, config.without("depth")
         self.selector = Selector(self._config)
 
-    def run(self, progress: Callable[[], object]) -> Summary:
+    def run(self, progress: Callable[[Step], object]) -> Summary:
         summary, tracker, segmenter = Summary(), Tracker(), Segmenter(self._config.segmentation)
         chosen: Site | None = None
         start_s = None
         for frame in self._frames:
             motion, start_s = tracker(frame), frame.view.stamp_s if start_s is None else start_s
-            if summary.frames and not motion.valid:
+            if lost := bool(summary.frames and not motion.valid):
                 # Nothing says how this picture lies on the map, so it is judged by itself.
                 self.selector, chosen = Selector(self._config), None
                 summary.before_this_map = len(summary.sites)
-                summary.note(frame.view.stamp_s - start_s, "SURVEY", _LOST, None)
+                summary.note(frame.view.stamp_s - start_s, "SURVEY", LOST, None)
             position_m = frame.view.position_enu_m + np.append(motion.error_en_m, 0.0)
-            self.selector.add(
-                segmenter(replace(frame, view=replace(frame.view, position_enu_m=position_m)))
-            )
+            placed = replace(frame, view=replace(frame.view, position_enu_m=position_m))
+            self.selector.add(evidence := segmenter(placed))
             kept = Chosen(chosen.id, chosen.position_enu_m, chosen.drift_en_m) if chosen else None
             listed = self.selector.select(Context(site=kept))
             sites = listed.sites if listed else ()
@@ -48,5 +60,5 @@ class FootageReplay:
             reason = f"site {number} is the choice" if chosen else "no safe site is known"
             summary.note(frame.view.stamp_s - start_s, "SURVEY", reason, chosen)
             summary.frames += 1
-            progress()
+            progress(Step(placed, evidence, self.selector, lost, sites, chosen, reason))
         return summary

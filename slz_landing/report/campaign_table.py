@@ -10,7 +10,7 @@ from slz_landing.sim.scoring import NEAR_A_PERSON, UNLABELLED
 Result = dict[str, Any]
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 _FAILURES = ("Unsafe", "No label", "Forced", "Not landed")
-_COLUMNS = (
+COLUMNS = (
     "Row",
     "Landings",
     "Safe",
@@ -31,7 +31,8 @@ def wilson_interval(hits: int, count: int) -> tuple[float, float]:
 
 
 def campaign_table(rows: dict[str, list[Result]]) -> str:
-    lines = [_COLUMNS, ("---",) * len(_COLUMNS), *(_cells(*row) for row in rows.items())]
+    body = [(f"`{name}`", *cells(results)) for name, results in rows.items()]
+    lines = [COLUMNS, ("---",) * len(COLUMNS), *body]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
@@ -46,7 +47,7 @@ def _is_unsafe(objections: list[str]) -> bool:
     return bool(set(objections) - {UNLABELLED})
 
 
-def _kind(result: Result) -> str:
+def kind_of(result: Result) -> str:
     objections = result["unsafe_because"]
     if result["outcome"] == "forced" and NEAR_A_PERSON not in objections:
         return "Forced"
@@ -55,11 +56,11 @@ def _kind(result: Result) -> str:
     return "Safe" if result["safe"] else "Not landed"
 
 
-def _cells(name: str, results: list[Result]) -> tuple[object, ...]:
+def cells(results: list[Result]) -> tuple[object, ...]:
+    """One row, after its name."""
     count, safe = len(results), sum(result["safe"] for result in results)
-    kinds = Counter(map(_kind, results))
+    kinds = Counter(map(kind_of, results))
     return (
-        f"`{name}`",
         count,
         safe,
         *(kinds[kind] for kind in _FAILURES),

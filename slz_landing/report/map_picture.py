@@ -1,6 +1,7 @@
 """The ground map as a picture, with sites on it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -17,24 +18,35 @@ _WHITE = (255, 255, 255)
 UNSEEN, HAZARD, GOOD, PERSON = (30, 34, 40), (130, 125, 120), (70, 170, 90), (255, 40, 110)
 
 
-def paint_cells(seen: Array, good: Array, person: Array | None = None) -> Array:
-    """RGB with north up, from masks whose rows run north."""
-    kinds = np.where(good, 2, seen.astype(np.uint8))
-    if person is not None:
-        kinds[person] = 3
-    return np.array([UNSEEN, HAZARD, GOOD, PERSON], np.uint8).take(kinds[::-1], axis=0)
+@dataclass(frozen=True)
+class MapCells:
+    """Masks whose rows run north."""
 
+    corner_en_m: Array
+    """South-west, in the map's steady frame."""
+    seen: Array
+    good: Array
+    person: Array | None = None
 
-def map_cells(selector: Selector) -> Array:
-    layers = selector.ground.layers
-    return paint_cells(
-        seen_cells(layers), selector.clearance_m > 0, layers[Layer.PERSON] >= PERSON_THRESHOLD
-    )
+    @classmethod
+    def of(cls, selector: Selector) -> "MapCells":
+        ground = selector.ground
+        person = ground.layers[Layer.PERSON] >= PERSON_THRESHOLD
+        return cls(
+            ground.corner * CELL_M, seen_cells(ground.layers), selector.clearance_m > 0, person
+        )
+
+    def painted(self) -> Array:
+        """RGB with north up, one pixel a cell."""
+        kinds = np.where(self.good, 2, self.seen.view(np.uint8))
+        if self.person is not None:
+            kinds[self.person] = 3
+        return np.array([UNSEEN, HAZARD, GOOD, PERSON], np.uint8).take(kinds[::-1], axis=0)
 
 
 def map_picture(selector: Selector, sites: Iterable[tuple[int, Site]]) -> Array:
     """North is up. Each site is numbered, inside a circle as wide as its clearance."""
-    ground, cells = selector.ground, map_cells(selector)
+    ground, cells = selector.ground, MapCells.of(selector).painted()
     picture = cv2.resize(cells, None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_NEAREST)
     for number, site in sites:
         x, y = (_ZOOM * ground.cell(site.position_enu_m - ground.shift_enu_m)).tolist()

@@ -14,6 +14,7 @@ import numpy as np
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.shipped import shipped_file
+from slz_landing.pipeline import Pipeline
 from slz_landing.sim import lockstep
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
@@ -32,6 +33,10 @@ class Row:
     without: str = ""
     """The camera that is not fitted."""
     fault: Fault | None = None
+
+    @property
+    def config(self) -> Config:
+        return Config().without(self.without)
 
     def suits(self, ground: Ground) -> bool:
         return ground.is_measured if self.without == "colour" else ground.has_colour
@@ -80,20 +85,24 @@ def plan(rows: list[Row], grounds: list[Ground], seed: int, share: float) -> lis
 
 def fly(sortie: Sortie) -> dict[str, Any]:
     """The result of `slz sim`, with its decisions, and with the rivals' from the same start."""
+    return fly_with(sortie, None)[1]
+
+
+def fly_with(sortie: Sortie, stack: Pipeline | None) -> tuple[Flight, dict[str, Any]]:
     cv2.setNumThreads(1)
     row, rng = sortie.row, np.random.default_rng(sortie.seed)
     scene_name, referee, rivals = sortie.ground.draw(rng)
     height_m = math.exp(rng.uniform(*np.log(_HEIGHTS_M)))
     start_m = np.append(referee.point_over_hazard_m(rng), height_m).round(3)
     faults = (row.fault,) if row.fault else ()
-    trial = Trial(referee.scene, Config().without(row.without), start_m, sortie.seed, faults)
+    trial = Trial(referee.scene, row.config, start_m, sortie.seed, faults)
     began_s = time.process_time()
     try:
-        flight = lockstep.fly(trial)
+        flight = lockstep.fly(trial, stack=stack)
     except InputError as refusal:
         flight = Flight.refused(trial, str(refusal))
     walker = row.fault in (Fault.WALKER, Fault.LATE_WALKER)
-    return {
+    return flight, {
         "format_version": FORMAT_VERSION,
         "build": build(),
         "row": row.name,

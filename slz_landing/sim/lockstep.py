@@ -28,6 +28,7 @@ def fly(
     record: Path | None = None,
     stack: Pipeline | None = None,
 ) -> Flight:
+    """`stack` is one that has not flown yet, for whoever wants to watch it."""
     with closing(Recording(record)) if record else nullcontext() as bag:
         return _fly(World(trial), stack or Pipeline(trial.config), progress, bag)
 
@@ -57,6 +58,7 @@ def _fly(
             mode := watchdog.step(stack.telemetry.autopilot(world.now_s))
         ):
             world.receive(*mode_request(mode, world.trial.config.px4.system_id))
+        stack.on_tick(world.now_s)
         progress(flight)
     return flight
 

@@ -14,7 +14,7 @@ from slz_landing.cli.arguments.common import (
 def declare(command: Command) -> None:
     add = command("replay", "Run a recording through the stack, commanding nothing")
     add("bag", type=Path, metavar="BAG", help="a bag; or photos or a video, beside flight.csv")
-    add("--report", type=Path, metavar="DIR", help="write a picture of the ground map here")
+    add("--report", type=Path, metavar="DIR", help="write a page, and a picture of the map, here")
     add("--config", type=Path, metavar="FILE", help=CONFIG)
     for role in ("colour", "depth", "range", "pose"):
         add(f"--{role}-topic", metavar="NAME", help="if the bag has several")
@@ -33,6 +33,7 @@ def declare(command: Command) -> None:
     add("--only", action="append", default=[], metavar="ROW", help="fly this row; repeatable")
     add("--jobs", type=within(int, 1, 256), metavar="N", help="landings at once (default: cores)")
     add("--out", type=Path, metavar="FILE", help="keep each result here; run it again to resume")
+    add("--report", type=Path, metavar="DIR", help="write a page, and one for each failure, here")
 
     add = command("bench", "Time each stage beside its baseline")
     add("--width", type=within(int, 160, 4096), default=640, metavar="PX", help="of a 4:3 frame")
