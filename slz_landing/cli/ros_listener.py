@@ -76,7 +76,8 @@ class Listener(Node):
             *((Image, c.topic, partial(self._on_image, n)) for n, c in config.cameras.items()),
         ]
         for kind, topic, receive in heard:
-            self.create_subscription(kind, topic, receive, messages.LATEST)
+            if topic:
+                self.create_subscription(kind, topic, receive, messages.LATEST)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, 10)
         px4_link.subscribe(
             self,
@@ -134,7 +135,7 @@ class Listener(Node):
         now_s, listed = self._now_s(), unpack_sites(cloud.data, stamp_s(cloud))
         self._journal.rank(listed.sites, self._shift_m(listed.stamp_s))
         if self._has_begun:
-            self._journal.time_sites(now_s, now_s - listed.stamp_s)
+            self._journal.time_sites(now_s, listed.stamp_s)
 
     def _on_map(self, grid: OccupancyGrid) -> None:
         cells = np.frombuffer(grid.data, np.int8).reshape(grid.info.height, grid.info.width)

@@ -14,6 +14,7 @@ from slz_landing.report.panels import LEGENDS
 from slz_landing.report.thinning import Trace
 
 _SCRIPTS = ("elements.js", "map.js", "plots.js", "panels.js", "flight.js")
+_FAR_M = 1000.0  # With nobody on the map, the distance to a person is vast.
 
 
 @dataclass(frozen=True)
@@ -89,13 +90,14 @@ def _moment(moment: Moment, zero_s: float, numbers: dict[str, int]) -> dict[str,
 
 
 def _site(site: Site, chosen_id: int | None) -> dict[str, Any]:
+    person_m = site.person_distance_m
     return {
         "at": list(map(_rounded, site.position_enu_m[:2])),
         "chosen": site.id == chosen_id,
         "standing": site.standing.name.lower(),
         "risk": _rounded(site.risk),
         "clearance": _rounded(site.clearance_m),
-        "person": _rounded(site.person_distance_m),
+        "person": _rounded(person_m) if person_m < _FAR_M else None,
     }
 
 

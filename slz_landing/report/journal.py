@@ -25,6 +25,7 @@ MAX_MOMENTS, MAX_PICTURE_BYTES, MAX_DECISIONS = 200, 8_000_000, 500
 _EVERY_S = 0.33
 _FIRST_DECISIONS = 100
 _MAX_LETTERS = 300
+_SCROLL_M = 5.0
 _SHARP = ("map", "roughness")
 # A longer latency means that the stamp is from another clock.
 _LONGEST_LATENCY_S = 60.0
@@ -72,7 +73,7 @@ class Journal:
         self._now = Moment(math.nan)
         self._unpainted: dict[str, Callable[[], Picture]] = {}
         self._cells: MapCells | None = None
-        self._has_decided = False
+        self._has_decided, self._listed_s = False, math.nan
 
     @property
     def decisions(self) -> list[Decision]:
@@ -92,7 +93,7 @@ class Journal:
     def show_map(self, now_s: float, cells: MapCells) -> None:
         # After the map has scrolled, its verdict lies where it was until the next ranking.
         last = self._cells
-        scrolled = last and not np.allclose(last.corner_en_m, cells.corner_en_m, 0, 1.0)
+        scrolled = last and not np.allclose(last.corner_en_m, cells.corner_en_m, atol=_SCROLL_M)
         if not (last and scrolled and cells.good.any() and np.array_equal(last.good, cells.good)):
             self._cells, self._unpainted["map"] = cells, partial(_map_picture, now_s, cells)
         self.sees_people = cells.person is not None
@@ -106,9 +107,11 @@ class Journal:
         steady = (replace(s, position_enu_m=s.position_enu_m - shift_enu_m) for s in sites)
         self._now = replace(self._now, sites=tuple(steady))
 
-    def time_sites(self, now_s: float, latency_s: float) -> None:
-        if 0 <= latency_s < _LONGEST_LATENCY_S:
-            self.latencies.add(now_s, 1e3 * latency_s)
+    def time_sites(self, now_s: float, stamp_s: float) -> None:
+        """Only the first list for an exposure counts."""
+        if stamp_s != self._listed_s and 0 <= now_s - stamp_s < _LONGEST_LATENCY_S:
+            self.latencies.add(now_s, 1e3 * (now_s - stamp_s))
+        self._listed_s = stamp_s
 
     def remark(self, refusals: dict[str, str], lost_camera: str) -> None:
         lost = {lost_camera: "the landing goes on without this camera"} if lost_camera else {}

@@ -74,7 +74,7 @@ class WatchedPipeline(Pipeline):
             journal.rank(listed.sites, ground.shift_enu_m)
         if commander.phase is not Phase.IDLE or not self._from_trigger:
             if listed:
-                journal.time_sites(now_s, now_s - listed.stamp_s)
+                journal.time_sites(now_s, listed.stamp_s)
                 journal.computing.add(now_s, 1e3 * self._computing_s)
             journal.remark(self.refusals, commander.lost_camera)
             journal.decide(now_s, commander.phase.name, commander.reason, commander.context.site_id)

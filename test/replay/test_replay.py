@@ -7,6 +7,7 @@ import sys
 import cv2
 import pytest
 from builders import CAMERA, DEPTH_ONLY, block, terrain, view
+from pages import page_data
 from rosbags import rosbag1
 from rosbags.typesys import Stores, get_typestore
 
@@ -42,6 +43,17 @@ def test_a_recorded_landing_replays_to_the_same_decisions_each_time(recorded, re
     assert site["confirmed"]
     assert math.dist((site["east_m"], site["north_m"]), flight.target_en_m + error_m) < 0.3
     assert read_rgb(tmp_path / "map.png").std() > 10
+    page = page_data(tmp_path / "replay.html")
+    shown = [(d["t"], d["reason"]) for d in page["decisions"] if d["phase"] != "IDLE"]
+    assert shown == [(d["seconds"], d["reason"]) for d in first["decisions"]]
+    assert page["absent"]["camera"] == "No colour camera"
+
+
+def test_a_report_that_cannot_be_written_is_refused_before_the_replay(tmp_path, capsys):
+    (taken := tmp_path / "taken").write_text("mine")
+    assert main(["replay", "nowhere", "--report", str(taken)]) == 2
+    assert "no writable folder" in capsys.readouterr().err
+    assert taken.read_text() == "mine"
 
 
 def test_half_a_bag_gives_the_first_decisions_and_needs_no_ros(recorded, replay, tmp_path):
@@ -135,6 +147,9 @@ def test_photos_and_a_video_of_one_pass_give_the_same_site(replay, tmp_path):
     (film / "flight.csv").write_text(
         "time_s,height_m\n" + "".join(f"{n / 2},14\n" for n in range(9))
     )
-    summary = replay(photos, "--hfov", 90)
+    summary = replay(photos, "--hfov", 90, "--report", tmp_path)
     assert summary == replay(film / "a.avi", "--hfov", 90)
     assert (summary["frames"], bool(summary["sites"])) == (6, True)
+    page = page_data(tmp_path / "replay.html")
+    assert math.dist(page["track"][0][1:], page["track"][-1][1:]) == pytest.approx(5, abs=0.5)
+    assert set(page["moments"][-1]["pictures"]) == {"camera", "segmentation", "map"}
