@@ -18,7 +18,7 @@ from slz_landing.core.sites import Drift
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import spinner
+from slz_landing.nodes.base import hurry, spinner
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.images import decode_colour, decode_depth
@@ -42,6 +42,7 @@ def listening(
     node, stop = Listener(journal, config, namespace, clock), threading.Event()
 
     def listen(spin: Callable[[], None]) -> None:
+        hurry()  # Kept waiting while it held the GIL, it would stall the simulator.
         while not stop.is_set():
             spin()
 
