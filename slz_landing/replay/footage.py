@@ -18,6 +18,7 @@ from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.replay.summary import Summary
 
 LOST = "the track is lost: places from here on do not compare with earlier ones"
+NO_SITE = "no safe site is known"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Step:
     is_new_map: bool
     sites: tuple[Site, ...]
     chosen: Site | None
-    reason: str
+    number: int
+    """Of the chosen site, among all that have been chosen."""
 
 
 class FootageReplay:
@@ -57,8 +59,8 @@ class FootageReplay:
             sites = listed.sites if listed else ()
             chosen = next((s for s in sites if kept and s.id == kept.id), next(iter(sites), None))
             number = [*summary.sites, chosen.id].index(chosen.id) + 1 if chosen else 0
-            reason = f"site {number} is the choice" if chosen else "no safe site is known"
+            reason = f"site {number} is the choice" if chosen else NO_SITE
             summary.note(frame.view.stamp_s - start_s, "SURVEY", reason, chosen)
             summary.frames += 1
-            progress(Step(placed, evidence, self.selector, lost, sites, chosen, reason))
+            progress(Step(placed, evidence, self.selector, lost, sites, chosen, number))
         return summary

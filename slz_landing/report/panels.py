@@ -16,7 +16,7 @@ _TINT = 0.5
 _RAMP = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
 
 LEGENDS: dict[str, dict[str, Colour]] = {
-    "map": {"Good ground": GOOD, "Hazard": HAZARD, "Maybe a person": PERSON, "Unseen": UNSEEN},
+    "map": {"Good": GOOD, "Hazard or unsure": HAZARD, "Maybe a person": PERSON, "Unseen": UNSEEN},
     "segmentation": {"Ground": _ACCEPTED, "Not ground": _REFUSED, "Person": PERSON},
     "depth": {"Landable": _ACCEPTED, "Not landable": _REFUSED, "No return": UNSEEN},
     "roughness": {

@@ -21,7 +21,7 @@ from slz_landing.core.vehicle import Autopilot
 from slz_landing.landing.commander import Commander
 from slz_landing.landing.states import Phase
 from slz_landing.pipeline import Pipeline
-from slz_landing.replay.footage import LOST, Step
+from slz_landing.replay.footage import LOST, NO_SITE, Step
 from slz_landing.report import panels
 from slz_landing.report.journal import Journal
 from slz_landing.report.map_picture import MapCells
@@ -101,7 +101,9 @@ def watch_footage(journal: Journal, step: Step) -> None:
     _show(journal, now_s, step.frame, step.evidence)
     journal.show_map(now_s, MapCells.of(step.selector))
     journal.rank(step.sites, step.selector.ground.shift_enu_m)
-    journal.decide(now_s, Phase.SURVEY.name, step.reason, step.chosen.id if step.chosen else None)
+    # On the page, "site 2" would be read as the second in rank.
+    reason = f"choice {step.number}: the yellow site" if step.chosen else NO_SITE
+    journal.decide(now_s, Phase.SURVEY.name, reason, step.chosen.id if step.chosen else None)
     journal.tick(now_s, view.position_enu_m, view.height_m)
 
 

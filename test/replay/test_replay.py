@@ -151,5 +151,5 @@ def test_photos_and_a_video_of_one_pass_give_the_same_site(replay, tmp_path):
     assert summary == replay(film / "a.avi", "--hfov", 90)
     assert (summary["frames"], bool(summary["sites"])) == (6, True)
     page = page_data(tmp_path / "replay.html")
-    assert math.dist(page["track"][0][1:], page["track"][-1][1:]) == pytest.approx(5, abs=0.5)
+    assert page["track"][-1] == pytest.approx([2.5, 5, 0], abs=1)
     assert set(page["moments"][-1]["pictures"]) == {"camera", "segmentation", "map"}

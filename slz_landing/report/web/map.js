@@ -76,7 +76,7 @@ function vehicleMark([x, y]) {
 }
 
 function listSites({ sites }) {
-  const metres = (value) => (value === null ? "none" : `${value.toFixed(1)} m`);
+  const metres = (value) => (value === null ? "none seen" : `${value.toFixed(1)} m`);
   const rows = sites.map((site, index) => {
     const measures = [site.risk?.toFixed(2) ?? "", metres(site.clearance), metres(site.person)];
     const cells = [site.standing, ...(site.standing === "lookout" ? ["", "", ""] : measures)];
