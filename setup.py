@@ -9,12 +9,12 @@ DATA_FOLDERS = ("launch", "config", "models", "gazebo", "dev/px4_msgs/msg")
 
 setup(
     name=NAME,
-    version="0.2.0",
+    version="0.3.0",
     description="Lands a PX4 drone safely on unprepared ground.",
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed"]},
+    package_data={NAME: ["py.typed"], f"{NAME}.report": ["web/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml", "LICENSE"]),
@@ -28,7 +28,7 @@ setup(
     install_requires=(Path(__file__).parent / "requirements.txt").read_text().split(),
     extras_require={
         "train": ["torch>=2.4", "onnx", "safetensors", "huggingface_hub"],
-        "tensorrt": ["cuda-bindings", "onnx"],
+        "tensorrt": ["cuda-bindings", 'cuda-bindings<13; python_version < "3.11"', "onnx"],
         "mavlink": ["pymavlink", "pyserial"],
         "bench": ["scikit-image"],
     },

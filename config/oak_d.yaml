@@ -12,7 +12,7 @@
       info_topic: /oak/stereo/camera_info
       position_flu_m: [0.0, 0.0, 0.0]
       max_range_m: 12.0
-      noise_growth_per_m: 0.002                 # 0.125 px of disparity, 75 mm apart, at 1280x800
+      noise_growth_per_m: 0.002                 # 0.125 px of disparity, 75 mm apart, at 1280x720
     flight:
       survey_height_m: 9.0
       check_height_m: 4.0

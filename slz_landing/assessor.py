@@ -19,7 +19,7 @@ from slz_landing.landing.hazards import PERSON_THRESHOLD
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.depth.still import LIDAR
-from slz_landing.perception.ingest import _DARK, _GLARE, check_depth
+from slz_landing.perception.ingest import DARK, GLARE, check_depth
 from slz_landing.perception.segmentation.model import Model
 from slz_landing.perception.segmentation.still import segment_photo
 
@@ -46,7 +46,7 @@ class Assessor:
         with 0 or NaN for no return. Raises InputError if the two do not fit, or if a flight would
         refuse the photo's exposure.
         """
-        if not _DARK <= photo.pixels[::8, ::8, :3].mean() <= _GLARE:
+        if not DARK <= photo.pixels[::8, ::8, :3].mean() <= GLARE:
             raise InputError("the photo is too dark or too bright to judge")
         selector = Selector(self._config.without("depth" if depth_m is None else ""))
         if depth_m is not None:

@@ -32,7 +32,7 @@ Replayed = tuple[Summary, Selector, Config]
 
 def run(arguments: Namespace) -> None:
     cv2.setNumThreads(1)
-    config = read_config(arguments.config) if arguments.config else Config()
+    config = read_config(arguments.config)
     journal = Journal() if arguments.report else None
     if journal:
         check_writable(arguments.report / "replay.html")

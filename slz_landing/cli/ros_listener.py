@@ -1,9 +1,7 @@
 """Fills a journal from the topics that the real nodes publish."""
 
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,7 +16,6 @@ from slz_landing.core.sites import Drift
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import hurry, spinner
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.images import decode_colour, decode_depth
@@ -34,30 +31,11 @@ _FRAMES_KEPT = 10
 _RELIEF_M_PER_GREY = 0.01
 
 
-@contextmanager
-def listening(
-    journal: Journal, config: Config, namespace: str, clock: Callable[[], float]
-) -> Iterator[None]:
-    """In a thread of its own. `clock` gives the nodes' time, which may be simulated."""
-    node, stop = Listener(journal, config, namespace, clock), threading.Event()
-
-    def listen(spin: Callable[[], None]) -> None:
-        hurry()  # Kept waiting while it held the GIL, it would stall the simulator.
-        while not stop.is_set():
-            spin()
-
-    thread = threading.Thread(target=listen, args=(spinner(node),))
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-        node.destroy_node()
-
-
 class Listener(Node):
-    """It publishes nothing. The journal begins when the landing does."""
+    """It publishes nothing. The journal begins when the landing does.
+
+    `clock` gives the nodes' time, which may be simulated.
+    """
 
     def __init__(
         self, journal: Journal, config: Config, namespace: str, clock: Callable[[], float]

@@ -1,11 +1,10 @@
-"""A landing through the real nodes, over DDS, with the simulated world running in real time."""
+"""A landing through the real nodes, over DDS, in real time or on Gazebo's."""
 
 import os
 import signal
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -16,13 +15,15 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from slz_landing.cli.rig import Rig
+from slz_landing.cli.ros_listener import Listener
 from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import hurry, spinner
+from slz_landing.nodes.base import spinning_aside
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.recordings.config_file import write_config
+from slz_landing.report.journal import Journal
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.world import Trial
@@ -53,12 +54,18 @@ class Processes(dict[str, "subprocess.Popen[bytes]"]):
         self._stack.callback(process.terminate)
 
 
-def fly(trial: Trial, progress: Callable[[Flight], None], record: Path | None, rig: Rig) -> Flight:
+def fly(
+    trial: Trial,
+    progress: Callable[[Flight], None],
+    record: Path | None,
+    journal: Journal | None,
+    rig: Rig,
+) -> Flight:
     # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         tempfile.TemporaryFile("w+") as log,
-        rehearsal(trial, log.fileno(), rig) as (node, processes),
+        rehearsal(trial, log.fileno(), journal, rig) as (node, processes),
     ):
         if record:
             processes.start("recorder", str(record))
@@ -94,7 +101,7 @@ def _crash_if_due(flight: Flight, processes: Processes) -> None:
 
 @contextmanager
 def rehearsal(
-    trial: Trial, log: int | None = None, rig: Rig = _OURS
+    trial: Trial, log: int | None = None, journal: Journal | None = None, rig: Rig = _OURS
 ) -> Iterator[tuple[SimNode, Processes]]:
     """The onboard processes, writing to the file descriptor `log`, and a world for them."""
     # Under a name of its own, a rehearsal cannot reach a real autopilot, nor its sensors' readers.
@@ -113,34 +120,24 @@ def rehearsal(
         processes = Processes(stack, arguments, log)
         node = SimNode(world, namespace, rig.px4)
         stack.callback(node.destroy_node)
-        stack.enter_context(_timing_setpoints(node))
+        stack.enter_context(spinning_aside(_setpoint_timer(node)))
+        if journal:
+            stack.enter_context(
+                spinning_aside(Listener(journal, trial.config, namespace, node.now_s))
+            )
         yield node, processes
 
 
-@contextmanager
-def _timing_setpoints(timed: SimNode) -> Iterator[None]:
-    """In a thread of its own, since the world's is often busy drawing."""
-    node, stop = Node("stopwatch", namespace=timed.get_namespace()), threading.Event()
+def _setpoint_timer(timed: SimNode) -> Node:
+    """A node of its own, since the world's is often busy drawing."""
+    node = Node("stopwatch", namespace=timed.get_namespace())
     px4_link.subscribe(
         node,
         timed.world.trial.config.px4.namespace,
         ["TrajectorySetpoint"],
         lambda _, setpoint: timed.stopwatch.setpoint(timed.now_s(), setpoint.velocity[2] > 0),
     )
-
-    def listen(spin: Callable[[], None]) -> None:
-        hurry()
-        while not stop.is_set():
-            spin()
-
-    thread = threading.Thread(target=listen, args=(spinner(node),))
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-        node.destroy_node()
+    return node
 
 
 def _under(namespace: str, config: Config, px4: bool) -> Config:

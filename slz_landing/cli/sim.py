@@ -19,7 +19,8 @@ from slz_landing.recordings.bags.writer import check_unused
 from slz_landing.recordings.config_file import read_config
 from slz_landing.recordings.files import write_picture
 from slz_landing.report.flight_picture import flight_picture
-from slz_landing.sim import lockstep
+from slz_landing.report.journal import Journal
+from slz_landing.report.sim_page import fly_lockstep, write_sim_page
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.generate import generate_scene
@@ -62,13 +63,17 @@ def run(arguments: Namespace) -> None:
                     arguments.height or rng.uniform(*_DEFAULT_HEIGHTS_M),
                 )
             )
-            flight = fly(Trial(referee.scene, config, start, seed, faults), show, arguments.record)
+            journal = Journal() if arguments.report else None
+            trial = Trial(referee.scene, config, start, seed, faults)
+            flight = fly(trial, show, arguments.record, journal)
             results.append(flight.result(referee))
             emit(arguments, results[-1], _in_words(results[-1]))
-            if arguments.report:
+            if journal:
                 path = arguments.report / f"flight-{seed}.png"
                 write_picture(path, flight_picture(flight, _in_words(results[-1])))
                 emit(arguments, None, f"picture: {path}")
+                page = write_sim_page(path.parent, journal, flight, results[-1], arguments.scene)
+                emit(arguments, None, f"page: {page}")
             bar.update()
     if len(results) > 1:
         safe, harm = (sum(result[key] for result in results) for key in ("safe", "harm"))
@@ -77,10 +82,10 @@ def run(arguments: Namespace) -> None:
 
 def _flier(
     arguments: Namespace,
-) -> Callable[[Trial, Callable[[Flight], None], Path | None], Flight]:
+) -> Callable[[Trial, Callable[[Flight], None], Path | None, Journal | None], Flight]:
     px4 = arguments.autopilot == "px4"
     if not (arguments.ros or arguments.gazebo or px4):
-        return lockstep.fly
+        return fly_lockstep
     if px4 and arguments.runs > 1:
         raise InputError("PX4 must be started afresh for each flight: leave out --runs")
     from slz_landing.cli import ros_sim

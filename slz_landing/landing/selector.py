@@ -68,6 +68,7 @@ class Selector:
         sensor = "depth" if isinstance(evidence, DepthEvidence) else "colour"
         if evidence.view.stamp_s < self._heard_s[sensor] - _TIME_TURNED_BACK_S:
             self._start_afresh()
+        corner = self.ground.corner
         if evidence.view.height_m < BLIND_HEIGHT_M:
             return
         self._heard_s[sensor], self._has_news = evidence.view.stamp_s, True
@@ -75,6 +76,9 @@ class Selector:
             self.ground.add_depth(evidence)
         else:
             self.ground.add_semantics(evidence)
+        if (scrolled := self.ground.corner - corner).any():
+            shift = np.column_stack([np.eye(2), -scrolled])
+            self.clearance_m[:] = cv2.warpAffine(self.clearance_m, shift, (CELLS, CELLS))
         if self.ground.view is evidence.view:
             self.movers.add(evidence)
 

@@ -4,8 +4,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import rclpy
 from pydantic.fields import FieldInfo
@@ -96,6 +96,25 @@ def repeat_until(job: Callable[[], None], done: Callable[[], bool]) -> None:
     """`job`, such as a spinner, must return within a moment."""
     while not done():
         job()
+
+
+@contextmanager
+def spinning_aside(node: Node) -> Iterator[None]:
+    """Spin it in a thread of its own, and destroy it afterwards."""
+    stop, spin = threading.Event(), spinner(node)
+
+    def listen() -> None:
+        hurry()  # Kept waiting while it held the GIL, it would stall the other threads.
+        repeat_until(spin, stop.is_set)
+
+    thread = threading.Thread(target=listen)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        node.destroy_node()
 
 
 def hurry() -> None:

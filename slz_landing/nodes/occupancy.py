@@ -15,29 +15,19 @@ from slz_landing.landing.selector import Selector
 _UNSEEN, _GOOD, _LAST_RESORT, _HAZARD = -1, 0, 50, 100
 
 
-class Occupancy:
-    def __init__(self, selector: Selector) -> None:
-        self._selector, self._corner = selector, selector.ground.corner.copy()
-
-    def follow_scrolling(self) -> None:
-        """Call it before each selection. The last verdict does not scroll with the map."""
-        if not np.array_equal(self._corner, self._selector.ground.corner):
-            self._corner = self._selector.ground.corner.copy()
-            self._selector.clearance_m[:] = 0.0
-
-    def grid(self, header: Header, context: Context) -> OccupancyGrid:
-        ground = self._selector.ground
-        layers = ground.layers
-        cells = np.full((CELLS, CELLS), _HAZARD, np.int8)
-        is_forced = context.forced and context.landing
-        cells[self._selector.clearance_m > 0] = _LAST_RESORT if is_forced else _GOOD
-        # Clearance leaves out people, who are kept away from by a distance of their own.
-        someone = (layers[Layer.PERSON] >= PERSON_THRESHOLD) | (layers[Layer.EXPECTED] > 0)
-        cells[someone | appeared_cells(layers)] = _HAZARD
-        cells[~seen_cells(layers)] = _UNSEEN
-        grid = OccupancyGrid(header=header, data=array.array("b", cells.tobytes()))
-        grid.info.resolution, (grid.info.height, grid.info.width) = CELL_M, (CELLS, CELLS)
-        corner_m = np.append(ground.corner * CELL_M, np.nan_to_num(ground.level_m))
-        origin = grid.info.origin.position
-        origin.x, origin.y, origin.z = (corner_m + ground.shift_enu_m).tolist()
-        return grid
+def occupancy_grid(selector: Selector, header: Header, context: Context) -> OccupancyGrid:
+    ground = selector.ground
+    layers = ground.layers
+    cells = np.full((CELLS, CELLS), _HAZARD, np.int8)
+    is_forced = context.forced and context.landing
+    cells[selector.clearance_m > 0] = _LAST_RESORT if is_forced else _GOOD
+    # Clearance leaves out people, who are kept away from by a distance of their own.
+    someone = (layers[Layer.PERSON] >= PERSON_THRESHOLD) | (layers[Layer.EXPECTED] > 0)
+    cells[someone | appeared_cells(layers)] = _HAZARD
+    cells[~seen_cells(layers)] = _UNSEEN
+    grid = OccupancyGrid(header=header, data=array.array("b", cells.tobytes()))
+    grid.info.resolution, (grid.info.height, grid.info.width) = CELL_M, (CELLS, CELLS)
+    corner_m = np.append(ground.corner * CELL_M, np.nan_to_num(ground.level_m))
+    origin = grid.info.origin.position
+    origin.x, origin.y, origin.z = (corner_m + ground.shift_enu_m).tolist()
+    return grid

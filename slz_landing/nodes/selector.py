@@ -12,7 +12,7 @@ from slz_landing.nodes import messages, topics
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.nodes.meter import Meter
-from slz_landing.nodes.occupancy import Occupancy
+from slz_landing.nodes.occupancy import occupancy_grid
 from slz_landing.recordings.sensors import stamp_s
 
 _MAP_EVERY_S = 0.18
@@ -25,7 +25,7 @@ class SelectorNode(ConfiguredNode):
         self.landing_context = Context()
         self.meter, self.status_meter = Meter(), Meter()
         self._selector = Selector(self.config)
-        self._occupancy, self._mapped_s = Occupancy(self._selector), -math.inf
+        self._mapped_s = -math.inf
         self._listed: tuple[Site, ...] = ()
         self._status: Status | None = None
         self._sites = topics.advertise(self, messages.SITES)
@@ -45,7 +45,6 @@ class SelectorNode(ConfiguredNode):
     def work(self) -> None:
         for evidence in self.inbox.take():
             self._selector.add(evidence)
-        self._occupancy.follow_scrolling()
         context, frame = self.landing_context, self.config.frames.world
         if sites := self._selector.select(context):
             self._sites.publish(messages.site_cloud(sites, frame))
@@ -55,7 +54,7 @@ class SelectorNode(ConfiguredNode):
             if is_due and self._map.get_subscription_count():
                 self._mapped_s = sites.stamp_s
                 header = messages.header(sites.stamp_s, frame)
-                self._map.publish(self._occupancy.grid(header, context))
+                self._map.publish(occupancy_grid(self._selector, header, context))
 
     def _on_status(self, message: DiagnosticArray) -> None:
         self._status = Status.of(message)

@@ -17,7 +17,7 @@ from slz_landing.core.history import Altimeter, PoseHistory
 from slz_landing.core.sites import Context
 
 _MIN_AXIS_DOWNWARD = math.cos(math.radians(45))
-_DARK, _GLARE = 12, 250
+DARK, GLARE = 12, 250
 _SAMPLES = 80 * 60
 _DEPTH_DISAGREEMENT = 3.0
 _LEAST_RETURNS = 0.05
@@ -70,7 +70,7 @@ class Ingest:
             )
             if math.isfinite(below_m := _depth_below_m(view, pixels, self.config)):
                 self.altimeter.add_depth(pose, below_m - offset_m[2])
-        elif not _DARK <= sample.mean() <= _GLARE:
+        elif not DARK <= sample.mean() <= GLARE:
             raise InputError("the image is too dark or too bright to judge")
         height_m = float(self.altimeter.height_m(pose) + offset_m[2])
         if math.isnan(height_m):

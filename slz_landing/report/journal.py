@@ -25,7 +25,6 @@ MAX_MOMENTS, MAX_PICTURE_BYTES, MAX_DECISIONS = 200, 8_000_000, 500
 _EVERY_S = 0.33
 _FIRST_DECISIONS = 100
 _MAX_LETTERS = 300
-_SCROLL_M = 5.0
 _SHARP = ("map", "roughness")
 # A longer latency means that the stamp is from another clock.
 _LONGEST_LATENCY_S = 60.0
@@ -72,7 +71,6 @@ class Journal:
         self._reel: Reel[Moment] = Reel(_EVERY_S, MAX_MOMENTS, MAX_PICTURE_BYTES)
         self._now = Moment(math.nan)
         self._unpainted: dict[str, Callable[[], Picture]] = {}
-        self._cells: MapCells | None = None
         self._has_decided, self._listed_s = False, math.nan
 
     @property
@@ -91,16 +89,12 @@ class Journal:
         self._unpainted[panel] = lambda: Picture(now_s, data_uri(paint(), form), note)
 
     def show_map(self, now_s: float, cells: MapCells) -> None:
-        # After the map has scrolled, its verdict lies where it was until the next ranking.
-        last = self._cells
-        scrolled = last and not np.allclose(last.corner_en_m, cells.corner_en_m, atol=_SCROLL_M)
-        if not (last and scrolled and cells.good.any() and np.array_equal(last.good, cells.good)):
-            self._cells, self._unpainted["map"] = cells, partial(_map_picture, now_s, cells)
+        self._unpainted["map"] = partial(_map_picture, now_s, cells)
         self.sees_people = cells.person is not None
 
     def begin_map(self, now_s: float) -> None:
         """Places from now on do not compare with earlier ones."""
-        self._now, self._cells = replace(self._now, map_since_s=now_s), None
+        self._now = replace(self._now, map_since_s=now_s)
 
     def rank(self, sites: Iterable[Site], shift_enu_m: Array) -> None:
         """Best first. `shift_enu_m` leads from the steady frame to theirs."""

@@ -16,7 +16,7 @@ from slz_landing.landing.selector import Selector
 from slz_landing.nodes import messages
 from slz_landing.nodes.markers import markers
 from slz_landing.nodes.meter import Meter
-from slz_landing.nodes.occupancy import Occupancy
+from slz_landing.nodes.occupancy import occupancy_grid
 from slz_landing.nodes.overlay import overlay
 from slz_landing.nodes.shown import spots
 from slz_landing.nodes.transforms import transforms
@@ -101,15 +101,14 @@ def test_frames_put_the_camera_where_it_is_and_leave_base_link_to_others_by_defa
 
 def test_the_map_shows_no_hazard_as_free_with_people_when_forced_or_after_scrolling():
     selector, scene = Selector(DEPTH_ONLY), terrain(block(30, 30, 3, 5.0))
-    analyse, occupancy = DepthAnalyser(DEPTH_ONLY.depth, DEPTH_ONLY.vehicle), Occupancy(selector)
+    analyse = DepthAnalyser(DEPTH_ONLY.depth, DEPTH_ONLY.vehicle)
 
     def look(east_m, stamp_s, context):
         selector.add(analyse(depth_frame(scene, view((east_m, 30, 14), stamp_s=stamp_s))))
-        occupancy.follow_scrolling()
         return selector.select(context)
 
     def shown(place_m, context):
-        grid = occupancy.grid(HEADER, context)
+        grid = occupancy_grid(selector, HEADER, context)
         column, row = (place_m - xyz(grid.info.origin.position))[:2] // grid.info.resolution
         return grid.data[int(row * grid.info.width + column)]
 
@@ -124,4 +123,4 @@ def test_the_map_shows_no_hazard_as_free_with_people_when_forced_or_after_scroll
     selector.ground.layers[Layer.PERSON] = 0.0
     landing = Context(True, Chosen(site.id, place_m, np.zeros(2)))
     look(26, 0.2, landing)
-    assert shown(roof_m, landing) == 100
+    assert (shown(place_m, landing), shown(roof_m, landing)) == (0, 100)

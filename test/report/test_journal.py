@@ -57,17 +57,14 @@ def test_hours_of_noise_and_indecision_fit_the_same_memory_and_page(tmp_path):
         assert [page[kept][end]["t"] for end in (0, -1)] == [0, 11_990]
 
 
-def test_a_verdict_that_has_not_scrolled_with_the_map_is_not_shown_on_other_ground():
+def test_the_map_is_drawn_where_it_lies_with_north_up():
     journal, seen, good = Journal(), np.ones((100, 100), bool), np.zeros((100, 100), bool)
-    good[10:20, 60:70] = True
-    shown = []
-    for now_s, west_m, verdict in ((0, 0, good), (1, 10, good), (2, 10, np.roll(good, -50, 1))):
-        journal.show_map(now_s, MapCells(np.array([west_m, 0.0]), seen, verdict))
-        journal.tick(now_s, None, 9.0)
-        picture = journal.moments()[-1].pictures["map"]
-        colours = (map_colour(picture.uri, picture.box_m, (13, north)) for north in (3, 17))
-        shown.append((picture.at_s, *colours))
-    assert shown == [(0, GOOD, HAZARD), (0, GOOD, HAZARD), (2, GOOD, HAZARD)]
+    good[10:20, 10:20] = True
+    journal.show_map(0.0, MapCells(np.array([10.0, 0.0]), seen, good))
+    journal.tick(0.0, None, 9.0)
+    picture = journal.moments()[-1].pictures["map"]
+    shown = [map_colour(picture.uri, picture.box_m, (13, north)) for north in (3, 17)]
+    assert shown == [GOOD, HAZARD]
 
 
 def test_an_empty_map_is_drawn_as_unseen():

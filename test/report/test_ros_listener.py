@@ -10,12 +10,13 @@ from pages import decoded, map_colour
 from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
 
-from slz_landing.cli.ros_listener import listening
+from slz_landing.cli.ros_listener import Listener
 from slz_landing.core.config import Config
 from slz_landing.core.sites import Context, Drift, Site, SiteList, Standing
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
+from slz_landing.nodes.base import spinning_aside
 from slz_landing.nodes.processes import environment
 from slz_landing.report.journal import Journal
 from slz_landing.report.map_picture import GOOD, HAZARD
@@ -51,7 +52,7 @@ def test_the_topics_become_a_journal_on_a_simulated_clock_and_without_the_drift(
     publishers = {name: node.create_publisher(type(one), name, 1) for name, one in sent.items()}
     sites = node.create_publisher(PointCloud2, messages.SITES, 1)
     journal, config = Journal(), Config(colour={"topic": f"{NAMESPACE}/colour"})
-    with listening(journal, config, NAMESPACE, lambda: 7.25):
+    with spinning_aside(Listener(journal, config, NAMESPACE, lambda: 7.25)):
         deadline_s, rounds = time.monotonic() + 30, 0
         # Until the listener has answered several rounds since it first heard every topic.
         while rounds < 5 and time.monotonic() < deadline_s:

@@ -39,7 +39,7 @@ def declare(command: Command) -> None:
         help="px4: a freshly started PX4 SITL, with its DDS agent; implies --ros",
     )
     add("--gazebo", action="store_true", help="let Gazebo fly and draw it; implies --ros")
-    add("--report", type=Path, metavar="DIR", help="write a picture of each flight here")
+    add("--report", type=Path, metavar="DIR", help="write a page and a picture of each flight here")
     add("--record", type=Path, metavar="BAG", help="write the flight as a new rosbag2 folder")
     add("--config", type=Path, metavar="FILE", help=CONFIG)
 
