@@ -58,12 +58,13 @@ class Listener(Node):
             if topic:
                 self.create_subscription(kind, topic, receive, messages.LATEST)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, 10)
-        px4_link.subscribe(
+        sample = px4_link.sampling(
             self,
             config.px4.namespace,
             POSE_FROM_PX4,
             lambda kind, message: self._telemetry.receive(kind, message, clock()),
         )
+        self.create_timer(px4_link.SAMPLE_EVERY_S, sample)
         # The status ticks the journal too, but the commander may crash.
         self.create_timer(_TICK_S, self._tick)
 

@@ -66,9 +66,8 @@ class SimNode(Node):
         if self._clock_out:
             for _ in range(_EVENTS_PER_STEP):
                 self._spinner.spin_once(timeout_sec=0.0)
-            readings = self.world.step()
+            self._publish(self.world.step())
             self._clock_out.publish(Clock(clock=messages.header(self.world.now_s).stamp))
-            self._publish(readings)
             return
         self._spinner.spin_once(timeout_sec=0.0)
         while (wait_s := self.world.now_s + STEP_S - time.time()) > 0:

@@ -18,7 +18,7 @@ class DecidingNode(ConfiguredNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.commander = Commander(self.config)
-        self.telemetry = px4_link.listen(self, FROM_PX4)
+        self.telemetry = px4_link.LiveTelemetry(self, FROM_PX4)
         self._status = self.create_publisher(DiagnosticArray, messages.STATUS, 10)
         self._logged = ""
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
@@ -29,6 +29,7 @@ class DecidingNode(ConfiguredNode):
         """By default they go nowhere."""
 
     def tick(self) -> None:
+        self.telemetry.sample()
         now_s, commander = self.now_s(), self.commander
         autopilot = self.telemetry.autopilot(now_s)
         self.obey(commander.step(autopilot, now_s))

@@ -87,7 +87,8 @@ class Feed:
 class IngestNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("camera_ingest")
-        telemetry = px4_link.listen(self, POSE_FROM_PX4)
+        telemetry = px4_link.LiveTelemetry(self, POSE_FROM_PX4)
+        self.every(px4_link.SAMPLE_EVERY_S, telemetry.sample)
         self.poses = telemetry.poses
         self.feeds = {name: Feed(self, name, telemetry) for name in self.config.cameras}
         self._reported: dict[str, str] = {}

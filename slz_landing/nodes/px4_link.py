@@ -13,11 +13,14 @@ from sensor_msgs.msg import Range
 
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.messages import STREAM
-from slz_landing.px4.protocol import ARMED, POSE_FROM_PX4, Message, topic
+from slz_landing.nodes.sampling import sampler
+from slz_landing.px4.protocol import ARMED, STREAMED, Message, topic
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.sensors import decode_range, stamp_s
 
 _ANSWER_S = 4.0
+SAMPLE_EVERY_S = 0.021
+"""Out of step with PX4, so that some messages are read as they arrive, and set the clock."""
 
 
 def version_of(kind: str) -> int:
@@ -33,6 +36,20 @@ def subscribe(
 ) -> None:
     for kind in kinds:
         node.create_subscription(*type_and_topic(namespace, kind), partial(receive, kind), STREAM)
+
+
+def sampling(
+    node: Node, namespace: str, kinds: Iterable[str], receive: Callable[[str, Any], None]
+) -> Callable[[], None]:
+    samplers = [
+        sampler(node, *type_and_topic(namespace, kind), partial(receive, kind)) for kind in kinds
+    ]
+
+    def sample() -> None:
+        for sample_one in samplers:
+            sample_one()
+
+    return sample
 
 
 def is_armed(node: ConfiguredNode) -> bool:
@@ -60,22 +77,24 @@ class Sender:
             self._publishers[kind].publish(getattr(px4_msgs, kind)(**vars(fields)))
 
 
-def listen(node: ConfiguredNode, kinds: Collection[str]) -> Telemetry:
-    """Telemetry that `node` keeps current from those PX4 messages.
+class LiveTelemetry(Telemetry):
+    """Kept current by `node` from those PX4 messages, though the streamed ones only by `sample`.
 
     If they give a pose, it hears the rangefinder too, whose readings mean nothing without one.
     """
-    telemetry = Telemetry(node.config)
 
-    def on_range(message: Range) -> None:
-        telemetry.receive_range(stamp_s(message), decode_range(message))
+    def __init__(self, node: ConfiguredNode, kinds: Collection[str]) -> None:
+        super().__init__(config := node.config)
 
-    subscribe(
-        node,
-        node.config.px4.namespace,
-        kinds,
-        lambda kind, message: telemetry.receive(kind, message, node.now_s()),
-    )
-    if node.config.range.topic and set(POSE_FROM_PX4) <= set(kinds):
-        node.create_subscription(Range, node.config.range.topic, on_range, STREAM)
-    return telemetry
+        def receive(kind: str, message: Any) -> None:
+            self.receive(kind, message, node.now_s())
+
+        streamed = [kind for kind in STREAMED if kind in kinds]
+        self.sample = sampling(node, config.px4.namespace, streamed, receive)
+        subscribe(node, config.px4.namespace, set(kinds) - set(streamed), receive)
+        if streamed and config.range.topic:
+            node.create_subscription(Range, config.range.topic, self._on_range, STREAM)
+
+    def _on_range(self, message: Range) -> None:
+        self.sample()
+        self.receive_range(stamp_s(message), decode_range(message))

@@ -14,7 +14,10 @@ from slz_landing.px4.offboard import mode_request
 class WatchdogNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("landing_watchdog")
-        self._watchdog, self._telemetry = Watchdog(), px4_link.listen(self, ["VehicleStatus"])
+        self._watchdog, self._telemetry = (
+            Watchdog(),
+            px4_link.LiveTelemetry(self, ["VehicleStatus"]),
+        )
         self._px4 = px4_link.Sender(self, self.config.px4.namespace, ["VehicleCommand"])
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
         self.every(TICK_S, self._tick)

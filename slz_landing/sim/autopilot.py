@@ -21,7 +21,7 @@ _LEAK_S = 0.1
 _PERIODS_S = {
     "VehicleStatus": 0.5,
     "VehicleLandDetected": 1.0,
-    "BatteryStatus": 1.0,
+    "BatteryStatus": 0.0,
     "FailsafeFlags": 0.5,
 }
 
