@@ -19,6 +19,7 @@ test: $(VENV)/.tools
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	for file in launch/*.py; do $(BIN)/mypy $$file || exit 1; done
 

@@ -91,6 +91,10 @@ class DepthConfig(CameraConfig):
         0.0002, 0.0, 0.01, "Times the range squared, it adds to the deviation of depth"
     )
 
+    @property
+    def is_cloud(self) -> bool:
+        return self.cloud_axis != "none"
+
 
 class RangeConfig(_Section):
     topic: str = Field(

@@ -11,6 +11,8 @@ import numpy as np
 from slz_landing.core.config import RangeConfig
 from slz_landing.core.vehicle import Pose
 
+TURNED_BACK_S = 1.0
+"""A stamp so much older than the last means that time has turned back, as when a bag loops."""
 _KEPT = 400
 _MAX_GAP_S = 0.1
 _HEIGHT_LIFE_S = 0.5
@@ -22,9 +24,9 @@ class PoseHistory:
 
     def add(self, pose: Pose) -> None:
         if self._poses and pose.stamp_s <= self._poses[-1].stamp_s:
-            if pose.stamp_s > self._poses[-1].stamp_s - 1.0:
+            if pose.stamp_s > self._poses[-1].stamp_s - TURNED_BACK_S:
                 return
-            self._poses.clear()  # Time has turned back, as when a bag loops.
+            self._poses.clear()
         self._poses.append(pose)
 
     def at(self, stamp_s: float) -> Pose | None:

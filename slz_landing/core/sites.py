@@ -46,6 +46,10 @@ class Site:
     drift_en_m: Array = field(default_factory=lambda: np.zeros(2))
     """The drift that its position allows for."""
 
+    @property
+    def chosen(self) -> "Chosen":
+        return Chosen(self.id, self.position_enu_m, self.drift_en_m)
+
     def after(self, drift_en_m: Array) -> "Site":
         """Where its ground is now. A leap is no drift: the camera's count has begun again."""
         moved_m = np.append(drift_en_m - self.drift_en_m, 0.0)
@@ -96,6 +100,11 @@ class Context:
     forced: bool = False
     """Time has run out, so the least harmful ground will do."""
     fence_centre_enu_m: Array | None = None
+
+    @property
+    def is_forced_landing(self) -> bool:
+        """`forced` outlasts the landing, to tell how it ended."""
+        return self.forced and self.landing
 
     @property
     def site_id(self) -> int | None:

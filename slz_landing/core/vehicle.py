@@ -8,6 +8,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 
+BATTERY_SAG_S = 3.0
+"""A charge that is low for less than this may only have sagged under load."""
+
 
 @dataclass(frozen=True)
 class Origin:

@@ -7,13 +7,13 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import FlightConfig
 from slz_landing.core.sites import Site, Standing
-from slz_landing.core.vehicle import Battery
+from slz_landing.core.vehicle import BATTERY_SAG_S, Battery
 from slz_landing.landing.states import Event, Finding
 
 OVERTIME_S = 150.0
 """What a landing may still take, besides its descent, once the search has had to end."""
 _SITE_SLACK_M, _VEHICLE_SLACK_M = 2.0, 6.0
-_LANDING_S, _SAG_S = 60.0, 3.0
+_LANDING_S = 60.0
 
 
 class Bounds:
@@ -53,7 +53,7 @@ class Bounds:
                 "no safe landing within flight.time_limit_s",
                 now_s + descent_s,
             )
-        elif now_s - self._charged_s > _SAG_S and flight.force_landing:
+        elif now_s - self._charged_s > BATTERY_SAG_S and flight.force_landing:
             self.shortage, self._short_s = (
                 "no safe site, and the battery is nearly spent",
                 now_s + descent_s,

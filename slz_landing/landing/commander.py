@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from slz_landing.core.config import Config
-from slz_landing.core.sites import Chosen, Context, Drift, Site, SiteList
+from slz_landing.core.sites import Context, Drift, Site, SiteList
 from slz_landing.core.vehicle import BRAKE, Autopilot, Mode, Orders, Origin, Pose, Setpoint
 from slz_landing.landing import authority, monitor
 from slz_landing.landing.guidance import Guidance, stiffened
@@ -42,8 +42,7 @@ class Commander:
 
     @property
     def context(self) -> Context:
-        site = self.site
-        chosen = Chosen(site.id, site.position_enu_m, site.drift_en_m) if site else None
+        chosen = self.site.chosen if self.site else None
         bounds = self._progress.bounds
         return Context(self.phase not in RESTING, chosen, bounds.forced, bounds.centre_enu_m)
 

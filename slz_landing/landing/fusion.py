@@ -8,12 +8,11 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.jit import kernel
-from slz_landing.landing.layers import CELL_M, Layer
+from slz_landing.landing.layers import CELL_M, SURE_PERSON, Layer
 
 _STEADY_GAIN = 0.3
 _AGEING = 1.05
 _PERSON_RISE, _PERSON_FADE_PER_S, _SOMEONE = 0.5, 0.7, 0.1
-_SURE_PERSON = 0.5
 _PERSON_VISIBLE_M_PER_PX = 0.065
 _ALARM, _ALARM_GAIN = 0.1, 0.1
 _HIDDEN_AFTER_S = 0.5
@@ -66,7 +65,7 @@ def paint_semantics(
                 min(int(v / depth), height - 1),
                 depth * pixel_rad,
             )
-            someone = meanings[2, y, x] * (1.0 if meanings[2, y, x] > _SURE_PERSON else trust)
+            someone = meanings[2, y, x] * (1.0 if meanings[2, y, x] > SURE_PERSON else trust)
             gain, news = _gain(pixel[row, column], blur), someone - person[row, column]
             person[row, column] += max(gain, _PERSON_RISE) * max(news, 0.0)
             # What the depth camera once saw, and should see now but does not, is behind something.

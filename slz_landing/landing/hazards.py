@@ -9,7 +9,13 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.surfaces import Surface
-from slz_landing.landing.layers import CELL_M, Layer, appeared_cells, unmeasured_patches
+from slz_landing.landing.layers import (
+    CELL_M,
+    SURE_PERSON,
+    Layer,
+    appeared_cells,
+    unmeasured_patches,
+)
 from slz_landing.landing.levels import find_levels
 
 GROUND_BY_COLOUR_ALONE = 0.94
@@ -19,7 +25,7 @@ _FINEST_M_PER_PX = 0.026
 LIKELY_GROUND = 0.6
 _MAYBE_GRASS, _SURELY_UNPAVED = 0.3, 0.6
 _PERSON_JUDGED_M_PER_PX = 0.048
-_SURE_PERSON, _LYING_PERSON_M = 0.5, 0.12
+_LYING_PERSON_M = 0.12
 _UNEVEN_SHARE = 0.4
 _ROUGH_M = 2.0
 _VEHICLE_MPS = 3.5
@@ -91,7 +97,7 @@ def verdict_on(
         # A faint sign from far off calls for that closer look. One from close by is believed.
         faint = layers[Layer.PIXEL] > _PERSON_JUDGED_M_PER_PX
         doubt = doubt + cv2.dilate((someone & faint).view(np.uint8), np.ones((9, 9), np.uint8))
-        someone &= (layers[Layer.PERSON] >= _SURE_PERSON) | ~(faint | _bare(layers, working))
+        someone &= (layers[Layer.PERSON] >= SURE_PERSON) | ~(faint | _bare(layers, working))
     someone |= layers[Layer.EXPECTED] > 0
     person_distance_m = _distance_m(~(someone | appeared_cells(layers)))
     if not working.colour.enabled:

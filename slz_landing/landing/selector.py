@@ -17,6 +17,7 @@ from slz_landing.core.evidence import (
     RoughnessEvidence,
     SemanticEvidence,
 )
+from slz_landing.core.history import TURNED_BACK_S
 from slz_landing.core.sites import LOOKOUT_IDS, Context, Site, SiteList, cost
 from slz_landing.landing import hazards, ranking
 from slz_landing.landing.ground_map import CELLS, GroundMap
@@ -30,7 +31,6 @@ from slz_landing.landing.search import Search
 
 _LISTED = 5
 _CAMERA_LOST_S = 1.2
-_TIME_TURNED_BACK_S = 1.0
 _WHOLE_MAP_EVERY_S = 0.55
 _NEAR_SITE_M = 8.0
 _LEVEL_M_PER_M_CLIMBED = 2.0
@@ -66,7 +66,7 @@ class Selector:
 
     def _add_view(self, evidence: DepthEvidence | SemanticEvidence) -> None:
         sensor = "depth" if isinstance(evidence, DepthEvidence) else "colour"
-        if evidence.view.stamp_s < self._heard_s[sensor] - _TIME_TURNED_BACK_S:
+        if evidence.view.stamp_s < self._heard_s[sensor] - TURNED_BACK_S:
             self._start_afresh()
         corner = self.ground.corner
         if evidence.view.height_m < BLIND_HEIGHT_M:
@@ -178,7 +178,7 @@ class Selector:
     def _judge(self, window: tuple[slice, slice], context: Context) -> tuple[Array, Verdict]:
         """The window's south-west cell, and the verdict on it."""
         layers, working = self.ground.layers[:, window[0], window[1]], self.ground.working
-        if context.forced and context.landing:
+        if context.is_forced_landing:
             verdict = judge_harm(layers, self._config, working)
         else:
             verdict = hazards.judge(layers, self._config, working, context.landing)
@@ -194,7 +194,7 @@ class Selector:
         context: Context,
         listed: SiteList,
     ) -> Site:
-        centre_m, forced = self.ground.centre_m(cell + corner), context.forced and context.landing
+        centre_m, forced = self.ground.centre_m(cell + corner), context.is_forced_landing
         return self._inspector.site(site_id, centre_m, verdict.at(cell), listed.stamp_s, forced)
 
     def _flight_m(self, site: Site) -> float:

@@ -8,12 +8,11 @@ counts until the vehicle is disarmed, so control is never taken back.
 import math
 
 from slz_landing.core.config import TriggersConfig
-from slz_landing.core.vehicle import Autopilot, Mode
+from slz_landing.core.vehicle import BATTERY_SAG_S, Autopilot, Mode
 
 _SWITCH = "the pilot's switch"
 _ON, _OFF = 0.5, 0.25
 _SWITCH_WAITS_S = 2.0
-_BATTERY_SAG_S = 3.0
 
 
 class _Onset:
@@ -37,7 +36,7 @@ class Triggers:
         self._off = _Onset(0.0)
         self._onsets = {
             _SWITCH: _Onset(0.0),
-            "low battery": _Onset(_BATTERY_SAG_S),
+            "low battery": _Onset(BATTERY_SAG_S),
             "the loss of the radio": _Onset(config.radio_lost_s),
             "the loss of the data link": _Onset(config.data_link_lost_s),
         }

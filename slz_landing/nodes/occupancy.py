@@ -19,8 +19,7 @@ def occupancy_grid(selector: Selector, header: Header, context: Context) -> Occu
     ground = selector.ground
     layers = ground.layers
     cells = np.full((CELLS, CELLS), _HAZARD, np.int8)
-    is_forced = context.forced and context.landing
-    cells[selector.clearance_m > 0] = _LAST_RESORT if is_forced else _GOOD
+    cells[selector.clearance_m > 0] = _LAST_RESORT if context.is_forced_landing else _GOOD
     # Clearance leaves out people, who are kept away from by a distance of their own.
     someone = (layers[Layer.PERSON] >= PERSON_THRESHOLD) | (layers[Layer.EXPECTED] > 0)
     cells[someone | appeared_cells(layers)] = _HAZARD

@@ -4,13 +4,12 @@ import threading
 
 from diagnostic_msgs.msg import DiagnosticArray
 
+from slz_landing.core.history import TURNED_BACK_S
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
 from slz_landing.nodes.base import repeat_until, run_process, spinner
 from slz_landing.nodes.deciding import DecidingNode
-
-_TIME_TURNED_BACK_S = 1.0
 
 
 class ShadowNode(DecidingNode):
@@ -24,7 +23,7 @@ class ShadowNode(DecidingNode):
 
     def tick(self) -> None:
         now_s = self.now_s()
-        if now_s < self._ticked_s - _TIME_TURNED_BACK_S:  # The bag has looped.
+        if now_s < self._ticked_s - TURNED_BACK_S:  # The bag has looped.
             self.commander = Shadow(self.config)
         self._ticked_s = now_s
         super().tick()

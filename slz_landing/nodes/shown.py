@@ -32,7 +32,7 @@ def spots(sites: tuple[Site, ...], context: Context) -> Iterator[Spot]:
     """The chosen site outlives the list, which ends when the cameras are too low to judge."""
     for rank, site in enumerate(sites, 1):
         word, colour = site.standing.name.lower(), _COLOURS[site.standing]
-        if context.forced and context.landing and site.standing is not Standing.LOOKOUT:
+        if context.is_forced_landing and site.standing is not Standing.LOOKOUT:
             word, colour = "last resort", _FORCED
         yield Spot(site.position_enu_m, f"{rank} {word}", colour, site.id == context.site_id)
     if (chosen := context.site) and all(site.id != chosen.id for site in sites):

@@ -12,7 +12,7 @@ from slz_landing.recordings.images import decode_colour, decode_depth, decode_le
 
 def message_type(camera: CameraConfig) -> str:
     """Of those in sensor_msgs."""
-    if isinstance(camera, DepthConfig) and camera.cloud_axis != "none":
+    if isinstance(camera, DepthConfig) and camera.is_cloud:
         return "PointCloud2"
     compressed = camera.topic.endswith(("/compressed", "/compressedDepth"))
     return "CompressedImage" if compressed else "Image"
@@ -20,7 +20,7 @@ def message_type(camera: CameraConfig) -> str:
 
 def decode_picture(message: Any, info: Any, camera: CameraConfig) -> tuple[Array, Lens]:
     """`info` is the latest CameraInfo, or None."""
-    if isinstance(camera, DepthConfig) and camera.cloud_axis != "none":
+    if isinstance(camera, DepthConfig) and camera.is_cloud:
         return decode_cloud(message, camera)
     if info is None:
         raise InputError(f"no CameraInfo on {camera.info_topic}")

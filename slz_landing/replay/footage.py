@@ -11,7 +11,7 @@ import numpy as np
 
 from slz_landing.core.config import Config
 from slz_landing.core.evidence import Frame, SemanticEvidence
-from slz_landing.core.sites import Chosen, Context, Site
+from slz_landing.core.sites import Context, Site
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.motion.tracker import Tracker
 from slz_landing.perception.segmentation.stage import Segmenter
@@ -54,7 +54,7 @@ class FootageReplay:
             position_m = frame.view.position_enu_m + np.append(motion.error_en_m, 0.0)
             placed = replace(frame, view=replace(frame.view, position_enu_m=position_m))
             self.selector.add(evidence := segmenter(placed))
-            kept = Chosen(chosen.id, chosen.position_enu_m, chosen.drift_en_m) if chosen else None
+            kept = chosen.chosen if chosen else None
             listed = self.selector.select(Context(site=kept))
             sites = listed.sites if listed else ()
             chosen = next((s for s in sites if kept and s.id == kept.id), next(iter(sites), None))

@@ -98,7 +98,7 @@ class DepthAnalyser:
             zones.sigma_m,
             zones.flat & (accessible > _FLIGHT_VETO),
             # A cloud's view has corners that the lidar never sweeps, so its gaps prove nothing.
-            self._sensor.max_range_m if self._sensor.cloud_axis == "none" else 0.0,
+            0.0 if self._sensor.is_cloud else self._sensor.max_range_m,
         )
 
     def judge(self, frame: Frame) -> tuple[Zones, Array]:

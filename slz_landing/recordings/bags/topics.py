@@ -60,7 +60,7 @@ def _kind(bag: Bag, name: str) -> str:
 
 
 def _kinds(role: str, config: Config) -> tuple[str, ...]:
-    if role == "depth" and config.depth.cloud_axis != "none":
+    if role == "depth" and config.depth.is_cloud:
         return ("PointCloud2",)
     return {"range": ("Range",), "pose": _POSES}.get(role, _IMAGES)
 
@@ -81,7 +81,7 @@ def _offers(bag: Bag, config: Config) -> dict[str, list[str]]:
     # Drivers offer one picture both raw and compressed.
     images = [name for name in images if dirname(name) not in images]
     depths = [name for name in images if _is_depth(bag, name)]
-    lidar = config.depth.cloud_axis != "none"
+    lidar = config.depth.is_cloud
     return {
         "colour": [name for name in images if name not in depths and config.colour.enabled],
         "depth": (of("PointCloud2") if lidar else depths) * config.depth.enabled,
