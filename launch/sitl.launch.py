@@ -14,6 +14,7 @@ from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes.launching import Chosen, description, is_true, node
 from slz_landing.nodes.processes import ONBOARD, environment
+from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.sim.gazebo import set_up
 from slz_landing.sim.gazebo.export import LOOPBACK, server_command
 from slz_landing.sim.generate import generate_scene
@@ -32,7 +33,7 @@ _AGENT = ["MicroXRCEAgent", "udp4", "-p", "8888"]
 def _actions(chosen: Chosen, config: Config) -> list[Any]:
     for program in ("gz", _AGENT[0]):
         if not shutil.which(program):
-            raise InputError(f"{program} is not on the PATH: see docs/simulation.md")
+            raise InputError(f"{program} is not on the PATH: see docs/sitl.md")
     scratch = Path(tempfile.mkdtemp(prefix="slz_sitl_"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     px4 = set_up.px4_command(Path(chosen["px4"]).expanduser().resolve(), scratch)
@@ -54,9 +55,10 @@ def _actions(chosen: Chosen, config: Config) -> list[Any]:
             arguments=set_up.bridge_arguments(config),
             additional_env=environment() | LOOPBACK,
             output="screen",
+            on_exit=Shutdown(),
         ),
         *(
-            node(name, set_up.stack_config(config), set_up.NAMESPACE, environment(), True)
+            node(name, set_up.stack_config(config), SITL_NAMESPACE, environment(), True)
             for name in ONBOARD
         ),
     ]

@@ -127,6 +127,8 @@ def _cautions(arguments: Namespace, photo: Photo, assessment: Assessment) -> lis
         cautions.append(
             "the height is above take-off: pass --height if this ground is not level with that"
         )
+    if arguments.hfov is None:
+        cautions.append("the field of view is the camera's: pass --hfov if the photo was cropped")
     if photo.lat_lon_deg and photo.heading_deg is None:
         cautions.append(
             "the heading is unknown, so the GeoJSON shows each site as a circle that it lies on: "

@@ -1,21 +1,15 @@
 """What stands in for the vehicle when the real nodes fly: whose physics, and which autopilot."""
 
-import time
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any
-
-from rclpy.node import Node
 
 from slz_landing.core.errors import InputError
-from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import spinner
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.world import Trial, World
 
 _STAND_IN_ONLY = {Fault.LINK_LOSS, Fault.LOW_BATTERY}
-_OUR_GPS_ONLY = {Fault.GPS_DRIFT, Fault.GPS_LOSS, Fault.ESTIMATOR_RESET}
-_LISTEN_S = 3.0
+_OUR_SENSORS_ONLY = {Fault.RANGE_LOSS, Fault.GPS_DRIFT, Fault.GPS_LOSS, Fault.ESTIMATOR_RESET}
+_LEAST_CLIMB_M = 1.0
 
 
 @dataclass(frozen=True)
@@ -24,12 +18,12 @@ class Rig:
     gazebo: bool = False
 
     def world(self, stack: ExitStack, trial: Trial) -> World:
-        """ROS must have been started."""
         if self.px4:
-            impossible = _STAND_IN_ONLY | _OUR_GPS_ONLY if self.gazebo else _STAND_IN_ONLY
+            impossible = _STAND_IN_ONLY | _OUR_SENSORS_ONLY if self.gazebo else _STAND_IN_ONLY
             for fault in impossible & set(trial.faults):
                 raise InputError(f"--fault {fault.value} cannot be done to PX4 in this set-up")
-            _check_no_vehicle_is_there(trial.config.px4.namespace)
+        if (self.px4 or self.gazebo) and trial.start_enu_m[2] < trial.pad_enu_m[2] + _LEAST_CLIMB_M:
+            raise InputError("the start is beside something as tall as it: move it, or raise it")
         if self.gazebo:
             from slz_landing.sim.gazebo.world import GazeboWorld
 
@@ -39,18 +33,3 @@ class Rig:
 
             return World(trial, px4_on_our_airframe(stack, trial))
         return World(trial)
-
-
-def _check_no_vehicle_is_there(namespace: str) -> None:
-    """A SITL that waits for its simulator is silent, so a PX4 that is heard now may be real."""
-    node, heard = Node("px4_listener"), list[Any]()
-    px4_link.subscribe(node, namespace, ["VehicleStatus"], lambda _, status: heard.append(status))
-    spin, deadline_s = spinner(node), time.monotonic() + _LISTEN_S
-    while not heard and time.monotonic() < deadline_s:
-        spin()
-    node.destroy_node()
-    if heard:
-        raise InputError(
-            "a PX4 is already running on these topics, and made-up pictures must not steer it: "
-            "stop it, and start a SITL that waits for its simulator (docs/simulation.md)"
-        )

@@ -15,7 +15,7 @@ from slz_landing.core.config import Config
 from slz_landing.core.sites import Drift
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
-from slz_landing.nodes import messages, px4_link
+from slz_landing.nodes import messages, px4_link, topics
 from slz_landing.px4.protocol import POSE_FROM_PX4
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.images import decode_colour, decode_depth
@@ -28,7 +28,7 @@ from slz_landing.report.watching import TEXTONS, follow
 
 _TICK_S = 0.1
 _FRAMES_KEPT = 10
-_RELIEF_M_PER_GREY = 0.01
+_RELIEF_M_PER_GREY = topics.WHITE_RELIEF_M / 255
 
 
 class Listener(Node):
@@ -45,10 +45,10 @@ class Listener(Node):
         self._telemetry, self._drift, self._has_begun = Telemetry(config), Drift(), False
         self._frames = {name: deque[Image](maxlen=_FRAMES_KEPT) for name in ("colour", "depth")}
         heard: list[tuple[type, str, Callable[..., None]]] = [
-            (Image, "slz/ground", self._on_ground),
-            (Image, "slz/landable", self._on_landable),
-            (Image, "slz/roughness", self._on_roughness),
-            (OccupancyGrid, "slz/map", self._on_map),
+            (Image, topics.PICTURES["segmentation"], self._on_ground),
+            (Image, topics.PICTURES["depth"], self._on_landable),
+            (Image, topics.PICTURES["roughness"], self._on_roughness),
+            (OccupancyGrid, topics.MAP, self._on_map),
             (PointCloud2, messages.SITES, self._on_sites),
             (Odometry, messages.DRIFT, self._on_drift),
             (Range, config.range.topic, self._on_range),

@@ -22,6 +22,7 @@ from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
 from slz_landing.nodes.base import spinning_aside
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
+from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.recordings.config_file import write_config
 from slz_landing.report.journal import Journal
 from slz_landing.sim.faults import Fault
@@ -61,8 +62,9 @@ def fly(
     journal: Journal | None,
     rig: Rig,
 ) -> Flight:
-    # Unwind on SIGTERM as on Ctrl-C, or the nodes would outlive us.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Unwind as on Ctrl-C, or the nodes and Gazebo would outlive us.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
     with (
         tempfile.TemporaryFile("w+") as log,
         rehearsal(trial, log.fileno(), journal, rig) as (node, processes),
@@ -79,12 +81,24 @@ def fly(
                     f"the {name} process ended: {''.join(log.readlines()[-1:]).strip()}"
                 )
             if node.flight.began_s is None:
+                if rig.px4 and not node.world.autopilot.waiting_for:
+                    _check_px4_is_bridged(node)
                 node.trigger_when_ready()
                 if node.now_s() > deadline_s:
                     raise InputError(f"the landing cannot begin: {node.waiting_for}")
             progress(node.flight)
         node.flight.notes |= node.stopwatch.figures(node.world.mishaps.struck_s.get(Fault.INTRUDER))
         return node.flight
+
+
+def _check_px4_is_bridged(node: Node) -> None:
+    if not node.count_publishers(
+        name := px4_link.type_and_topic(SITL_NAMESPACE, "VehicleStatus")[1]
+    ):
+        raise InputError(
+            f"PX4 flies, but {name} is silent: start MicroXRCEAgent, start PX4 with "
+            f"PX4_UXRCE_DDS_NS={SITL_NAMESPACE[1:]}, and use the px4_msgs of its release"
+        )
 
 
 def _crash_if_due(flight: Flight, processes: Processes) -> None:
@@ -104,7 +118,7 @@ def rehearsal(
     trial: Trial, log: int | None = None, journal: Journal | None = None, rig: Rig = _OURS
 ) -> Iterator[tuple[SimNode, Processes]]:
     """The onboard processes, writing to the file descriptor `log`, and a world for them."""
-    # Under a name of its own, a rehearsal cannot reach a real autopilot, nor its sensors' readers.
+    # Under a name of its own, a rehearsal cannot reach a real autopilot.
     namespace = f"/sim_{os.getpid()}_{trial.seed}"
     trial = replace(trial, config=_under(namespace, trial.config, rig.px4))
     os.environ.update(environment())
@@ -142,8 +156,7 @@ def _setpoint_timer(timed: SimNode) -> Node:
 
 def _under(namespace: str, config: Config, px4: bool) -> Config:
     values = config.model_dump()
-    if not px4:
-        values["px4"]["namespace"] = namespace
+    values["px4"]["namespace"] = SITL_NAMESPACE if px4 else namespace
     values["range"]["topic"] = f"{namespace}/range"
     values["depth"]["cloud_axis"] = "none"
     for camera in config.cameras:

@@ -117,6 +117,15 @@ class FramesConfig(_Section):
         default=False, description="Publish base_link on tf; only if nothing else does"
     )
 
+    @field_validator("world")
+    @classmethod
+    def _is_no_child(cls, name: str) -> str:
+        if name == "base_link" or name.startswith(
+            ("slz_body", "slz_ground", "slz_colour", "slz_depth")
+        ):
+            raise ValueError("is the name of a frame within it")
+        return name
+
 
 class VehicleConfig(_Section):
     footprint_radius_m: float = _number(0.5, 0.1, 3.0, "Radius that holds gear and propellers")

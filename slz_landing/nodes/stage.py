@@ -20,8 +20,6 @@ from slz_landing.pipeline import CAMERA_OF, Stage
 from slz_landing.px4.protocol import VISION_TO_PX4
 from slz_landing.px4.vision import external_vision
 
-_WHITE_RELIEF_M = 2.55
-
 
 class StageNode(ConfiguredNode):
     def __init__(self, name: str, stage: Stage, feed: Feed, outbox: Mailbox[Evidence]) -> None:
@@ -83,5 +81,5 @@ def _shade(evidence: Evidence) -> Array | None:
     if isinstance(evidence, SemanticEvidence):
         return np.asarray(evidence.meanings[0])
     if isinstance(evidence, RoughnessEvidence) and evidence.roughness:
-        return evidence.roughness.relief_m[::-1] / _WHITE_RELIEF_M
+        return evidence.roughness.relief_m[::-1] / topics.WHITE_RELIEF_M
     return None

@@ -16,6 +16,7 @@ from slz_landing.nodes.messages import CANCEL, DRIFT, LAND, SITES, STATUS
 MAP, MARKERS, ODOMETRY = "slz/map", "slz/markers", "slz/odometry"
 OVERLAY, OVERLAY_JPEG = "slz/overlay", "slz/overlay/compressed"
 PICTURES = {"segmentation": "slz/ground", "depth": "slz/landable", "roughness": "slz/roughness"}
+WHITE_RELIEF_M = 2.55
 DIAGNOSTICS = "/diagnostics"
 TF = "tf"
 """Relative, so that a rehearsal or a replay cannot move a real vehicle's frames."""

@@ -21,6 +21,9 @@ ORDERS_TO_PX4 = ("OffboardControlMode", "TrajectorySetpoint", "VehicleCommand")
 VISION_TO_PX4 = ("VehicleOdometry",)
 TO_PX4 = (*ORDERS_TO_PX4, *VISION_TO_PX4)
 
+SITL_NAMESPACE = "/sitl"
+"""A simulated PX4 must be given it, so that made-up pictures cannot steer a real vehicle."""
+
 ARMED, DISARMED = 2, 1
 ONBOARD_COMPUTER = 191
 

@@ -13,6 +13,7 @@ _DJI_TAG = re.compile(rb"""drone-dji:(\w+)(?:\s*=\s*["']|>)\s*([^"'<\s][^"'<]*)"
 # For each EXIF orientation: where the upright picture's top is, clockwise from the stored one's.
 _TURN_DEG = {3: 180.0, 4: 180.0, 5: -90.0, 6: -90.0, 7: 90.0, 8: 90.0}
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
+_WIDE = [16.0, 9.0]
 _MM_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}
 
 
@@ -66,6 +67,8 @@ class Tags:
         calibrated = [2 * (self.dji.get(f"CalibratedOpticalCenter{at}") or 0) for at in "XY"]
         if (focal := self.dji.get("CalibratedFocalLength")) and _has_aspect(calibrated, aspect):
             return focal * long_px / max(calibrated)
+        if all(calibrated) and not any(_has_aspect(sides, aspect) for sides in (calibrated, _WIDE)):
+            return None
         if (focal := self._positive(Base.FocalLengthIn35mmFilm)) and 1.2 < aspect < 1.95:
             # The equivalence is by the sensor's diagonal. 16:9 is cut from a 4:3 or a 3:2 sensor,
             # and the first gives the narrower view, which errs toward less clearance.
@@ -81,10 +84,9 @@ class Tags:
 
     def _gps_deg(self, tag: int, side_tag: int, plus: str, minus: str) -> float | None:
         match self.gps.get(tag), {plus: 1, minus: -1}.get(self.gps.get(side_tag, "")):
-            case (degrees, minutes, seconds), int(sign):
-                return _number(
-                    sign * (float(degrees) + float(minutes) / 60 + float(seconds) / 3600)
-                )
+            case (_, _, _) as parts, int(sign):
+                numbers = [n / 60**i for i, n in enumerate(map(_number, parts)) if n is not None]
+                return sign * sum(numbers) if len(numbers) == 3 else None
         return None
 
 
@@ -95,5 +97,5 @@ def _has_aspect(sides: list[float], aspect: float) -> bool:
 def _number(value: Any) -> float | None:
     try:
         return number if math.isfinite(number := float(value)) else None
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, ZeroDivisionError):
         return None

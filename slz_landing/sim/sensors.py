@@ -52,12 +52,11 @@ class Sensors:
                     self._view(vehicle, mount), crowd, name == "colour"
                 )
             picture = rendered[place]
-            pictures[name] = (
-                self._noisy_colour(picture.rgb)
-                if name == "colour"
-                else self._noisy_depth(picture.depth_m)
-            )
+            pictures[name] = self.noisy(name, picture.rgb if name == "colour" else picture.depth_m)
         return pictures
+
+    def noisy(self, camera: str, exact: Array) -> Array:
+        return self._noisy_colour(exact) if camera == "colour" else self._noisy_depth(exact)
 
     def range_m(self, vehicle: Body) -> float:
         """NaN outside RANGE_LIMITS_M."""

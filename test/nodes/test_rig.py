@@ -1,21 +1,27 @@
-import subprocess
-import sys
+from contextlib import ExitStack
 
 import numpy as np
+import pytest
 from builders import DEPTH_ONLY, block, terrain
 
-from slz_landing.cli.ros_sim import rehearsal
-from slz_landing.recordings.config_file import write_config
+from slz_landing.cli.rig import Rig
+from slz_landing.cli.ros_sim import _under
+from slz_landing.core.config import Config
+from slz_landing.core.errors import InputError
 from slz_landing.sim.world import Trial
 
 
-def test_a_px4_that_is_already_running_is_never_shown_simulated_pictures(tmp_path):
-    trial = Trial(terrain(block(30, 30, 4, 5.0)), DEPTH_ONLY, np.array([30.0, 30.0, 12.0]), 0)
-    with rehearsal(trial, subprocess.DEVNULL) as (vehicle, _):
-        write_config(vehicle.world.trial.config, tmp_path / "its.yaml")
-        words = ["sim", "--autopilot", "px4", "--config", tmp_path / "its.yaml"]
-        with subprocess.Popen([f"{sys.prefix}/bin/slz", *words], stderr=subprocess.PIPE) as slz:
-            while slz.poll() is None:
-                vehicle.advance()
-            assert b"a PX4 is already running" in slz.stderr.read()
-    assert slz.returncode == 2
+@pytest.mark.parametrize("own", ["", "/px4_1"])
+def test_no_rehearsal_speaks_on_a_real_vehicles_topics(own):
+    config = Config(px4={"namespace": own})
+    assert [_under("/sim_1", config, px4).px4.namespace for px4 in (False, True)] == [
+        "/sim_1",
+        "/sitl",
+    ]
+
+
+@pytest.mark.parametrize("rig", [Rig(px4=True), Rig(gazebo=True)])
+def test_a_start_that_cannot_be_climbed_to_is_refused(rig):
+    trial = Trial(terrain(block(30, 30, 4, 9.0)), DEPTH_ONLY, np.array([34.3, 30.0, 5.0]), 0)
+    with ExitStack() as stack, pytest.raises(InputError, match="beside something"):
+        rig.world(stack, trial)

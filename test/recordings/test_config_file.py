@@ -59,6 +59,7 @@ def test_files_as_people_save_them_read_alike(tmp_path, body, encoding):
         ("site: {margin_m: 3}\n    site.margin_m: 0.3", "'site.margin_m' appears twice"),
         ("depth: false\n    depth.noise_m: 0", "'depth' appears twice"),
         ("frames: {world: /odom}", "frames.world"),
+        ("frames: {world: slz_body}", "frames.world"),
         ("depth: [", "not YAML"),
         ("depth: {noise_m: 0.01}\n    depth: {max_range_m: 30}", "'depth' appears twice"),
         ("depth: {}\n  vehicle: {}", "ros__parameters"),

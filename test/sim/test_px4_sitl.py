@@ -187,7 +187,7 @@ def test_the_sticks_rest_until_the_pilot_moves_them(flown):
     [
         (["--runs", "2"], "leave out --runs"),
         (["--fault", "low-battery"], "low-battery cannot be done"),
-        (["--gazebo", "--fault", "gps-loss"], "gps-loss cannot be done"),
+        (["--gazebo", "--fault", "range-loss"], "range-loss cannot be done"),
     ],
 )
 def test_what_px4_cannot_do_is_refused(words, cause):

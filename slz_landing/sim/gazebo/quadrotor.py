@@ -19,6 +19,7 @@ from slz_landing.sim.vehicle import Steerable
 
 # Gazebo stops its clock while it loads the terrain, and again while it compiles shaders.
 _PATIENCE_S = 90.0
+_CLIMB_WITHIN_S = 60.0
 _TOUCH_LASTS_S = 0.1
 _CLIMB_MPS, _CLIMB_PER_S, _CLIMB_GAIN_PER_S, _CLIMB_STEP_S, _THERE_M = 4.0, 1.0, 3.0, 0.02, 0.2
 
@@ -65,7 +66,10 @@ class Quadrotor(Steerable):
 
     def climb_to(self, goal_enu_m: Array) -> None:
         """For the stand-in, which cannot take off."""
+        deadline_s = self.now_s + _CLIMB_WITHIN_S
         while np.linalg.norm(way_m := goal_enu_m - self.position_enu_m) > _THERE_M:
+            if self.now_s > deadline_s:
+                raise InputError("the quadrotor could not climb to the start")
             lack_mps = limit_norm(_CLIMB_PER_S * way_m, _CLIMB_MPS) - self.velocity_enu_mps
             self.step(limit_norm(_CLIMB_GAIN_PER_S * lack_mps, 4.0), math.nan, 0.0, _CLIMB_STEP_S)
 

@@ -26,13 +26,18 @@ class Server:
         if private:
             os.environ["GZ_PARTITION"] = world.parent.name
         self._stack, self._log = stack, stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
-        self._process = self._start(server_command(world, headless=True))
+        self._process = self._start(server_command(world, headless=True), self._log.fileno())
         self._node = Node()
+        self._requests: list[subprocess.Popen[bytes]] = []
 
     def check(self) -> None:
         if self._process.poll() is not None:
             self._log.seek(0)
             raise InputError(f"Gazebo ended: {''.join(self._log.readlines()[-1:]).strip()}")
+        for request in [request for request in self._requests if request.poll() is not None]:
+            self._requests.remove(request)
+            if b"true" not in request.communicate()[0]:
+                raise InputError("Gazebo did not add the walker")
 
     def subscribe(self, kind: Any, topic: str, hear: Callable[[Any], None]) -> None:
         """`hear` is called in a thread of Gazebo's."""
@@ -52,12 +57,11 @@ class Server:
         """From another process: a request from this one would stall its subscriptions."""
         types = ["--reqtype", "gz.msgs.EntityFactory", "--reptype", "gz.msgs.Boolean"]
         request = ["--req", "sdf: '{}'".format(" ".join(sdf.split())), "--timeout", "20000"]
-        self._start(["gz", "service", "-s", f"/world/{WORLD}/create", *types, *request])
+        command = ["gz", "service", "-s", f"/world/{WORLD}/create", *types, *request]
+        self._requests.append(self._start(command, subprocess.PIPE))
 
-    def _start(self, command: list[str]) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            command, stdout=self._log, stderr=self._log, start_new_session=True
-        )
+    def _start(self, command: list[str], output: int) -> "subprocess.Popen[bytes]":
+        process = subprocess.Popen(command, stdout=output, stderr=self._log, start_new_session=True)
         self._stack.enter_context(process)
         self._stack.callback(_kill_with_children, process.pid)
         return process

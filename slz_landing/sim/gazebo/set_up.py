@@ -5,15 +5,13 @@ from pathlib import Path
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.shipped import shipped_file
+from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.recordings.px4_parameters import read_parameters
 from slz_landing.sim.gazebo.export import LOOPBACK, VEHICLE, WORLD, camera_topics
 
-NAMESPACE = "/sitl"
-"""Of the nodes and of PX4 alike, so that made-up pictures cannot steer a real vehicle."""
 _QUADROTOR_AIRFRAME = "4001"
 _FOR_SIMULATION = {
     "UXRCE_DDS_SYNCT": 0,  # Else PX4 keeps chasing the agent's wall clock.
-    "NAV_DLL_ACT": 0,  # Else it arms only with a ground station.
     "MIS_TAKEOFF_ALT": 15,
 }
 
@@ -21,7 +19,7 @@ _FOR_SIMULATION = {
 def stack_config(config: Config) -> Config:
     """The bridge has no Range in Humble or Jazzy, so the height is PX4's `dist_bottom`."""
     values = config.model_dump()
-    values["px4"] |= {"namespace": NAMESPACE, "system_id": 1}
+    values["px4"] |= {"namespace": SITL_NAMESPACE, "system_id": 1}
     values["range"]["topic"], values["depth"]["cloud_axis"] = "", "none"
     for name, (picture, calibration) in camera_topics(config).items():
         values[name] |= {"topic": picture, "info_topic": calibration}
@@ -55,6 +53,6 @@ def px4_environment(config: Config) -> dict[str, str]:
         "PX4_GZ_STANDALONE": "1",
         "PX4_GZ_MODEL_NAME": VEHICLE,
         "PX4_SYS_AUTOSTART": _QUADROTOR_AIRFRAME,
-        "PX4_UXRCE_DDS_NS": NAMESPACE.strip("/"),
+        "PX4_UXRCE_DDS_NS": SITL_NAMESPACE.strip("/"),
         **{f"PX4_PARAM_{name}": f"{value:g}" for name, value in parameters.items()},
     }

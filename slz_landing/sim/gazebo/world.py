@@ -57,6 +57,7 @@ class GazeboWorld(World):
         if not (self._images or self.autopilot.waiting_for):
             for name, (topic, _) in camera_topics(self.trial.config).items():
                 self._images[name] = self._server.latest(Image, topic)
+        self._server.check()
         for walker in self.mishaps.walkers[self._walkers_added :]:
             self._walkers_added += 1
             walk = Walk.of(self.trial.scene, walker, self.now_s)
@@ -64,10 +65,14 @@ class GazeboWorld(World):
         if not (self._images and all(self._images.values())):
             return []
         images = {name: slot.pop() for name, slot in self._images.items()}
-        return [(stamp_s(image), {name: _pixels(name, image)}) for name, image in images.items()]
+        return [
+            (stamp_s(image), {name: self.sensors.noisy(name, _pixels(name, image))})
+            for name, image in images.items()
+        ]
 
 
 def _pixels(camera: str, image: Any) -> Array:
     if camera == "colour":
         return np.frombuffer(image.data, np.uint8).reshape(image.height, image.width, 3)
-    return np.frombuffer(image.data, np.float32).reshape(image.height, image.width)
+    depth_m = np.frombuffer(image.data, np.float32).reshape(image.height, image.width)
+    return np.nan_to_num(depth_m, posinf=0.0, neginf=0.0)

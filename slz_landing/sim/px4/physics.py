@@ -30,7 +30,8 @@ class Physics:
                 self._link = stack.enter_context(server.accept()[0])
         except OSError as error:
             raise InputError(
-                f"no PX4 on port {port} ({error}): start it afresh with `make px4_sitl none_iris`"
+                f"no PX4 on port {port} ({error}): start it afresh, with "
+                "`PX4_UXRCE_DDS_NS=sitl make px4_sitl none_iris`"
             ) from error
         self._link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
