@@ -56,12 +56,13 @@ def fetch_parameters(address: str, names: Collection[str]) -> dict[str, float]:
             if now_s - asked_s > _ASK_EVERY_S:
                 asked_s = now_s
                 for name in set(names) - set(values):
-                    link.mav.param_request_read_send(system or 0, _AUTOPILOT, name.encode(), -1)
-            message = link.recv_match(type="PARAM_VALUE", blocking=True, timeout=0.1)
-            if not (message and message.param_id in names):
+                    link.mav.param_request_read_send(system or 1, _AUTOPILOT, name.encode(), -1)
+            message = link.recv_match(type=["HEARTBEAT", "PARAM_VALUE"], blocking=True, timeout=0.1)
+            if not message or message.get_srcComponent() != _AUTOPILOT:
                 continue
+            # PX4 ignores a request that is addressed to every system, so its id must be learned.
             system = system or message.get_srcSystem()
-            if (message.get_srcSystem(), message.get_srcComponent()) != (system, _AUTOPILOT):
+            if message.get_srcSystem() != system or getattr(message, "param_id", "") not in names:
                 continue
             values[message.param_id] = message.param_value
             if message.param_type == mavlink.MAV_PARAM_TYPE_INT32:

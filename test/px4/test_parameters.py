@@ -49,13 +49,17 @@ def test_a_doubtful_parameter_file_is_refused(tmp_path, text):
         read_parameters(tmp_path / "p")
 
 
-def test_parameters_are_read_over_mavlink_with_px4s_integers():
-    mavlink, wanted = common.MAVLink(None, 1, 1), {"COM_OBL_RC_ACT": 5, "COM_OF_LOSS_T": 1.5}
+def test_parameters_are_read_over_mavlink_with_px4s_integers_and_its_own_system_id():
+    mavlink, wanted = common.MAVLink(None, 7, 1), {"COM_OBL_RC_ACT": 5, "COM_OF_LOSS_T": 1.5}
 
     def answer(px4):
-        for _ in wanted:
+        unanswered = set(wanted)
+        while unanswered:
             data, sender = px4.recvfrom(300)
-            name = mavlink.parse_buffer(data)[0].param_id
+            px4.sendto(mavlink.heartbeat_encode(2, 12, 0, 0, 3).pack(mavlink, True), sender)
+            if (request := mavlink.parse_buffer(data)[0]).target_system != 7:
+                continue
+            unanswered.discard(name := request.param_id)
             value, kind = wanted[name], common.MAV_PARAM_TYPE_REAL32
             if isinstance(value, int):
                 (value,), kind = (
