@@ -39,6 +39,7 @@ def _actions(chosen: Chosen, config: Config) -> list[Any]:
     px4 = set_up.px4_command(Path(chosen["px4"]).expanduser().resolve(), scratch)
     scene = load_scene(Path(chosen["scene"]).expanduser()) if chosen["scene"] else generate_scene(0)
     world = write_world(scene, config, chosen["at"], chosen["walkers"].split(), scratch / "world")
+    flown = set_up.stack_config(config)
     programs = [
         (server_command(world, is_true(chosen, "headless")), LOOPBACK),
         (px4, set_up.px4_environment(config)),
@@ -57,10 +58,7 @@ def _actions(chosen: Chosen, config: Config) -> list[Any]:
             output="screen",
             on_exit=Shutdown(),
         ),
-        *(
-            node(name, set_up.stack_config(config), SITL_NAMESPACE, environment(), True)
-            for name in ONBOARD
-        ),
+        *(node(name, flown, SITL_NAMESPACE, environment(), True) for name in ONBOARD),
     ]
 
 

@@ -27,6 +27,7 @@ from slz_landing.recordings.config_file import write_config
 from slz_landing.report.journal import Journal
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
+from slz_landing.sim.wire import rewired
 from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
@@ -155,14 +156,9 @@ def _setpoint_timer(timed: SimNode) -> Node:
 
 
 def _under(namespace: str, config: Config, px4: bool) -> Config:
-    values = config.model_dump()
-    values["px4"]["namespace"] = SITL_NAMESPACE if px4 else namespace
-    values["range"]["topic"] = f"{namespace}/range"
-    values["depth"]["cloud_axis"] = "none"
-    for camera in config.cameras:
-        topics = {
-            "topic": f"{namespace}/{camera}/image",
-            "info_topic": f"{namespace}/{camera}/camera_info",
-        }
-        values[camera] |= topics
-    return Config.model_validate(values)
+    cameras = {
+        name: (f"{namespace}/{name}/image", f"{namespace}/{name}/camera_info")
+        for name in config.cameras
+    }
+    autopilot = {"namespace": SITL_NAMESPACE if px4 else namespace}
+    return rewired(config, autopilot, f"{namespace}/range", cameras)

@@ -5,8 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from slz_landing.core.config import Config
 from slz_landing.sim.sensors import RANGE_LIMITS_M
 from slz_landing.sim.world import Readings, World
+
+
+def rewired(
+    config: Config, px4: dict[str, Any], range_topic: str, cameras: dict[str, tuple[str, str]]
+) -> Config:
+    """For simulated sensors, whose depth is never a cloud. A camera has picture and info topics."""
+    values = config.model_dump()
+    values["px4"] |= px4
+    values["range"]["topic"], values["depth"]["cloud_axis"] = range_topic, "none"
+    for name, (picture, calibration) in cameras.items():
+        values[name] |= {"topic": picture, "info_topic": calibration}
+    return Config.model_validate(values)
 
 
 def sensor_messages(

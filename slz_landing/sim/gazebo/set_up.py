@@ -8,6 +8,7 @@ from slz_landing.core.shipped import shipped_file
 from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.recordings.px4_parameters import read_parameters
 from slz_landing.sim.gazebo.export import LOOPBACK, VEHICLE, WORLD, camera_topics
+from slz_landing.sim.wire import rewired
 
 _QUADROTOR_AIRFRAME = "4001"
 _FOR_SIMULATION = {
@@ -18,12 +19,7 @@ _FOR_SIMULATION = {
 
 def stack_config(config: Config) -> Config:
     """The bridge has no Range in Humble or Jazzy, so the height is PX4's `dist_bottom`."""
-    values = config.model_dump()
-    values["px4"] |= {"namespace": SITL_NAMESPACE, "system_id": 1}
-    values["range"]["topic"], values["depth"]["cloud_axis"] = "", "none"
-    for name, (picture, calibration) in camera_topics(config).items():
-        values[name] |= {"topic": picture, "info_topic": calibration}
-    return Config.model_validate(values)
+    return rewired(config, {"namespace": SITL_NAMESPACE, "system_id": 1}, "", camera_topics(config))
 
 
 def bridge_arguments(config: Config) -> list[str]:

@@ -28,7 +28,7 @@ class GazeboWorld(World):
         self._server = Server(
             stack, export_world(trial, folder, self_levelling=not px4), private=not px4
         )
-        self._quadrotor = quadrotor = Quadrotor(self._server)
+        quadrotor = Quadrotor(self._server)
         autopilot: Avionics
         if px4:
             from slz_landing.sim.px4.sitl import Px4Sitl
