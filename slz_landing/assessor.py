@@ -15,11 +15,13 @@ from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import DepthEvidence, Frame
 from slz_landing.core.photo import Photo
 from slz_landing.core.sites import Context, Site
+from slz_landing.landing.ground_map import CELLS
 from slz_landing.landing.hazards import PERSON_THRESHOLD
+from slz_landing.landing.layers import Layer
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.depth.still import LIDAR
-from slz_landing.perception.ingest import DARK, GLARE, check_depth
+from slz_landing.perception.ingest import check_depth, check_exposure
 from slz_landing.perception.segmentation.model import Model
 from slz_landing.perception.segmentation.still import segment_photo
 
@@ -46,8 +48,7 @@ class Assessor:
         with 0 or NaN for no return. Raises InputError if the two do not fit, or if a flight would
         refuse the photo's exposure.
         """
-        if not DARK <= photo.pixels[::8, ::8, :3].mean() <= GLARE:
-            raise InputError("the photo is too dark or too bright to judge")
+        check_exposure(photo.pixels[::8, ::8, :3])
         selector = Selector(self._config.without("depth" if depth_m is None else ""))
         if depth_m is not None:
             selector.add(self._measure(photo, depth_m))
@@ -110,5 +111,5 @@ def _accepted(selector: Selector, view: View, depth_m: Array | None) -> Array:
         depth_m[~np.isfinite(depth_m)] = 0.0
     cells = selector.ground.cell(view.points(depth_m) - selector.ground.shift_enu_m)
     # The map's rim is never good ground, so it stands in for all that lies beyond.
-    columns, rows = np.moveaxis(cells.clip(0, len(selector.clearance_m) - 1), 2, 0)
-    return (selector.clearance_m[rows, columns] > 0) & (depth_m > 0)
+    columns, rows = np.moveaxis(cells.clip(0, CELLS - 1), 2, 0)
+    return (selector.ground.layers[Layer.GOOD, rows, columns] > 0) & (depth_m > 0)

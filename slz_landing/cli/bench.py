@@ -59,7 +59,10 @@ class _Clock:
 
 def run(arguments: Namespace) -> None:
     cv2.setNumThreads(1)
-    config, camera = Config(), Pinhole.from_hfov(arguments.width, arguments.width * 3 // 4, 90.0)
+    config, camera = (
+        Config(),
+        Pinhole.from_hfov(arguments.width, arguments.height or arguments.width * 3 // 4, 90.0),
+    )
     world = World(
         Trial(generate_scene(arguments.seed), config, _START_ENH_M, arguments.seed, camera=camera)
     )

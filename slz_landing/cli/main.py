@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from slz_landing.cli.arguments import flights, models, pictures, reviews
+from slz_landing.cli.arguments import bench, flights, models, pictures, reviews
 from slz_landing.core.errors import InputError
 
 
@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print only JSON, one object a line")
         return sub.add_argument
 
-    for group in (flights, pictures, reviews, models):
+    for group in (flights, pictures, reviews, bench, models):
         group.declare(command)
     return parser
 

@@ -51,6 +51,10 @@ class Layer(IntEnum):
     """1 where something that moves is, or is heading."""
     SETBACK = 21
     """Doubt that was added each time a site was lost there."""
+    GOOD = 22
+    """For display: 1 where it passed as ground, when the whole map was last judged."""
+    LAST_RESORT = 23
+    """Likewise, by the far laxer verdict of a forced landing."""
 
 
 def blank_layers(cells: int) -> Array:

@@ -20,10 +20,11 @@ from slz_landing.core.evidence import (
 from slz_landing.core.history import TURNED_BACK_S
 from slz_landing.core.sites import LOOKOUT_IDS, Context, Site, SiteList, cost
 from slz_landing.landing import hazards, ranking
-from slz_landing.landing.ground_map import CELLS, GroundMap
+from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.hazards import Verdict
 from slz_landing.landing.inspection import Inspector
 from slz_landing.landing.keeper import Keeper, id_of
+from slz_landing.landing.kinds import note_verdict
 from slz_landing.landing.last_resort import judge_harm
 from slz_landing.landing.layers import Layer, seen_cells
 from slz_landing.landing.movers import Movers
@@ -44,8 +45,6 @@ class Selector:
     def _start_afresh(self) -> None:
         self.ground = ground = GroundMap(self._config)
         self.movers = Movers(ground)
-        self.clearance_m = np.zeros((CELLS, CELLS), np.float32)
-        """For display: the latest verdict on the whole map."""
         self._inspector, self._keeper = (
             Inspector(self._config, ground),
             Keeper(self._config, ground),
@@ -68,7 +67,6 @@ class Selector:
         sensor = "depth" if isinstance(evidence, DepthEvidence) else "colour"
         if evidence.view.stamp_s < self._heard_s[sensor] - TURNED_BACK_S:
             self._start_afresh()
-        corner = self.ground.corner
         if evidence.view.height_m < BLIND_HEIGHT_M:
             return
         self._heard_s[sensor], self._has_news = evidence.view.stamp_s, True
@@ -76,9 +74,6 @@ class Selector:
             self.ground.add_depth(evidence)
         else:
             self.ground.add_semantics(evidence)
-        if (scrolled := self.ground.corner - corner).any():
-            shift = np.column_stack([np.eye(2), -scrolled])
-            self.clearance_m[:] = cv2.warpAffine(self.clearance_m, shift, (CELLS, CELLS))
         if self.ground.view is evidence.view:
             self.movers.add(evidence)
 
@@ -139,8 +134,7 @@ class Selector:
         if config.depth.enabled:
             hazards.note_levels(ground.layers[:, window[0], window[1]])
         corner, verdict = self._judge(window, context)
-        self.clearance_m[:] = 0.0
-        self.clearance_m[window] = verdict.clearance_m
+        note_verdict(ground.layers[:, window[0], window[1]], verdict, context.is_forced_landing)
         search = self._follow_search(context)
         from_start_m = ranking.distances_m(
             verdict.doubt.shape, ground.cell(search.start_m) - corner

@@ -54,7 +54,7 @@ class SelectorNode(ConfiguredNode):
             if is_due and self._map.get_subscription_count():
                 self._mapped_s = sites.stamp_s
                 header = messages.header(sites.stamp_s, frame)
-                self._map.publish(occupancy_grid(self._selector, header, context))
+                self._map.publish(occupancy_grid(self._selector, header))
 
     def _on_status(self, message: DiagnosticArray) -> None:
         self._status = Status.of(message)

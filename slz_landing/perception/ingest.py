@@ -17,7 +17,7 @@ from slz_landing.core.history import Altimeter, PoseHistory
 from slz_landing.core.sites import Context
 
 _MIN_AXIS_DOWNWARD = math.cos(math.radians(45))
-DARK, GLARE = 12, 250
+_DARK, _GLARE = 12, 250
 _SAMPLES = 80 * 60
 _DEPTH_DISAGREEMENT = 3.0
 _LEAST_RETURNS = 0.05
@@ -70,14 +70,20 @@ class Ingest:
             )
             if math.isfinite(below_m := _depth_below_m(view, pixels, self.config)):
                 self.altimeter.add_depth(pose, below_m - offset_m[2])
-        elif not DARK <= sample.mean() <= GLARE:
-            raise InputError("the image is too dark or too bright to judge")
+        else:
+            check_exposure(sample)
         height_m = float(self.altimeter.height_m(pose) + offset_m[2])
         if math.isnan(height_m):
             raise InputError(
                 "no height from the Range topic, PX4's dist_bottom or the depth camera"
             )
         return Frame(replace(view, height_m=height_m), pixels, context)
+
+
+def check_exposure(rgb: Array) -> None:
+    """A sample of the pixels will do."""
+    if not _DARK <= rgb.mean() <= _GLARE:
+        raise InputError("the image is too dark or too bright to judge")
 
 
 def check_depth(depth_m: Array, height_m: float, sensor: DepthConfig) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.sites import Site
-from slz_landing.landing.hazards import PERSON_THRESHOLD
-from slz_landing.landing.layers import CELL_M, Layer, seen_cells
+from slz_landing.landing.kinds import Kind, cell_kinds
+from slz_landing.landing.layers import CELL_M
 from slz_landing.landing.selector import Selector
 from slz_landing.report.lettering import write
 
@@ -30,11 +30,8 @@ class MapCells:
 
     @classmethod
     def of(cls, selector: Selector) -> "MapCells":
-        ground = selector.ground
-        person = ground.layers[Layer.PERSON] >= PERSON_THRESHOLD
-        return cls(
-            ground.corner * CELL_M, seen_cells(ground.layers), selector.clearance_m > 0, person
-        )
+        kinds, corner_m = cell_kinds(selector.ground.layers), selector.ground.corner * CELL_M
+        return cls(corner_m, kinds != Kind.UNSEEN, kinds == Kind.GOOD, kinds == Kind.PERSON)
 
     def painted(self) -> Array:
         """RGB with north up, one pixel a cell."""

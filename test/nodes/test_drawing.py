@@ -21,6 +21,7 @@ from slz_landing.nodes.overlay import overlay
 from slz_landing.nodes.shown import spots
 from slz_landing.nodes.transforms import transforms
 from slz_landing.perception.depth.stage import DepthAnalyser
+from slz_landing.report.map_picture import MapCells
 
 HEADER = messages.header(0.0)
 SITE = Site(7, np.array([4.0, 2.0, 0.0]), Standing.CONFIRMED, 0.1, 3.0, 50.0, 5.0, 0.0)
@@ -107,19 +108,22 @@ def test_the_map_shows_no_hazard_as_free_with_people_when_forced_or_after_scroll
         selector.add(analyse(depth_frame(scene, view((east_m, 30, 14), stamp_s=stamp_s))))
         return selector.select(context)
 
-    def shown(place_m, context):
-        grid = occupancy_grid(selector, HEADER, context)
+    def shown(place_m):
+        grid = occupancy_grid(selector, HEADER)
         column, row = (place_m - xyz(grid.info.origin.position))[:2] // grid.info.resolution
         return grid.data[int(row * grid.info.width + column)]
 
     roof_m, rest = np.array([30.0, 30.0, 0.0]), Context()
     site = look(36, 0.0, rest).sites[0]
     place_m = site.position_enu_m
-    assert (shown(place_m, rest), shown(roof_m, rest), shown(roof_m + 40, rest)) == (0, 100, -1)
-    assert shown(place_m, Context(landing=True, forced=True)) == 50
+    assert (shown(place_m), shown(roof_m), shown(roof_m + 40)) == (0, 100, -1)
+    look(36, 0.1, Context(landing=True, forced=True))
+    assert shown(place_m) == 50
+    assert not MapCells.of(selector).good.any()
+    look(36, 0.2, rest)
     column, row = selector.ground.cell(place_m)
     selector.ground.layers[Layer.PERSON, row, column] = 0.9
-    assert shown(place_m, rest) == 100
+    assert shown(place_m) == 100
     selector.ground.layers[Layer.PERSON] = 0.0
     landing = Context(True, Chosen(site.id, place_m, np.zeros(2)))
     look(26, 0.2, landing)

@@ -5,7 +5,6 @@ from pathlib import Path
 from slz_landing.cli.arguments.common import (
     CONFIG,
     HFOV,
-    SEED,
     Command,
     within,
 )
@@ -34,7 +33,3 @@ def declare(command: Command) -> None:
     add("--jobs", type=within(int, 1, 256), metavar="N", help="landings at once (default: cores)")
     add("--out", type=Path, metavar="FILE", help="keep each result here; run it again to resume")
     add("--report", type=Path, metavar="DIR", help="write a page, and one for each failure, here")
-
-    add = command("bench", "Time each stage beside its baseline")
-    add("--width", type=within(int, 160, 4096), default=640, metavar="PX", help="of a 4:3 frame")
-    add("--seed", type=SEED, default=0, metavar="N", help="which generated place")
