@@ -126,5 +126,5 @@ def test_the_map_shows_no_hazard_as_free_with_people_when_forced_or_after_scroll
     assert shown(place_m) == 100
     selector.ground.layers[Layer.PERSON] = 0.0
     landing = Context(True, Chosen(site.id, place_m, np.zeros(2)))
-    look(26, 0.2, landing)
-    assert (shown(place_m, landing), shown(roof_m, landing)) == (0, 100)
+    look(26, 0.3, landing)
+    assert (shown(place_m), shown(roof_m)) == (0, 100)
