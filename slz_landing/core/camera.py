@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -69,10 +70,23 @@ class View:
         north_up = body_from_camera((0.0, 0.0, 90.0))
         return cls(0.0, camera, np.array([0.0, 0.0, height_m]), north_up, height_m)
 
-    @property
+    @cached_property
     def ray_from_pixel(self) -> Array:
         """3x3: takes (column, row, 1) to the world vector that advances 1 m of depth."""
         return self.world_from_camera @ np.linalg.inv(self.camera.matrix)
+
+    @cached_property
+    def pixel_from_ray(self) -> Array:
+        """3x3: takes a world vector to (column, row, 1) times its depth."""
+        return self.camera.matrix @ self.world_from_camera.T
+
+    @property
+    def corner_rays(self) -> Array:
+        """(4, 3): through points just outside the picture's corners."""
+        right, bottom = self.camera.width, self.camera.height
+        return (
+            np.array([(u, v, 1) for u in (-1, right) for v in (-1, bottom)]) @ self.ray_from_pixel.T
+        )
 
     @property
     def metres_per_pixel(self) -> float:
@@ -86,7 +100,6 @@ class View:
 
     def project(self, points_enu_m: Array) -> Array:
         """(..., 3) world points to (..., 3) of column, row and depth along the optical axis."""
-        scaled = (points_enu_m - self.position_enu_m) @ self.world_from_camera
-        scaled = scaled @ self.camera.matrix.T
+        scaled = (points_enu_m - self.position_enu_m) @ self.pixel_from_ray.T
         scaled[..., :2] /= scaled[..., 2:]
         return scaled

@@ -32,15 +32,15 @@ def rotation(roll_rad: float, pitch_rad: float, yaw_rad: float) -> Array:
 
 def from_quaternion(q_wxyz: Sequence[float] | Array) -> Array:
     axis = np.array(q_wxyz[1:], float)
-    sine = float(np.linalg.norm(axis))
+    sine = math.hypot(*axis.tolist())
     return cv2.Rodrigues(axis * (2 * math.atan2(sine, q_wxyz[0]) / sine) if sine else axis)[0]
 
 
 def to_quaternion(matrix: Array) -> list[float]:
     """w, x, y and z."""
-    turn = cv2.Rodrigues(matrix)[0].ravel()
-    angle = float(np.linalg.norm(turn))
-    return [math.cos(angle / 2), *(turn * np.sinc(angle / math.tau) / 2).tolist()]
+    turn = cv2.Rodrigues(matrix)[0].ravel().tolist()
+    angle = math.hypot(*turn)
+    return [math.cos(angle / 2), *(angle and part / angle * math.sin(angle / 2) for part in turn)]
 
 
 def body_from_camera(rotation_rpy_deg: tuple[float, float, float]) -> Array:
@@ -55,5 +55,5 @@ def wrap_rad(angle_rad: float) -> float:
 
 def limit_norm(vector: Array, limit: float) -> Array:
     """`vector`, shortened to `limit` if it is longer."""
-    norm = float(np.linalg.norm(vector))
+    norm = math.hypot(*vector.tolist())
     return vector if norm <= limit else vector * (limit / norm)

@@ -52,9 +52,10 @@ class Site:
 
     def after(self, drift_en_m: Array) -> "Site":
         """Where its ground is now. A leap is no drift: the camera's count has begun again."""
-        moved_m = np.append(drift_en_m - self.drift_en_m, 0.0)
-        moved_m *= np.linalg.norm(moved_m) < _LEAP_M
-        return replace(self, position_enu_m=self.position_enu_m + moved_m, drift_en_m=drift_en_m)
+        position_m = self.position_enu_m.astype(float)
+        if math.hypot(*(moved_m := drift_en_m - self.drift_en_m).tolist()) < _LEAP_M:
+            position_m[:2] += moved_m
+        return replace(self, position_enu_m=position_m, drift_en_m=drift_en_m)
 
 
 @dataclass(frozen=True)

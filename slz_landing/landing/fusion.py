@@ -30,6 +30,7 @@ def _gain(old_blur: float, new_blur: float) -> float:
 @kernel
 def paint_semantics(
     layers: Array,
+    box: Array,
     meanings: Array,
     pixel_from_ray: Array,
     camera_m: Array,
@@ -41,6 +42,7 @@ def paint_semantics(
 ) -> None:
     """Look each cell up in the picture, at its measured level or else at `level_m`.
 
+    `box` holds the first column and row that it might show, and those after the last.
     `trust`, from 0 to 1, scales the picture's say, except on a sure person or a sure hazard.
     """
     elevation, ceiling = layers[Layer.ELEVATION.value], layers[Layer.CEILING.value]
@@ -48,9 +50,9 @@ def paint_semantics(
     person, pixel = layers[Layer.PERSON.value], layers[Layer.PIXEL.value]
     _, height, width = meanings.shape
     m = pixel_from_ray
-    for row in range(layers.shape[1]):
+    for row in range(box[0, 1], box[1, 1]):
         north = (row + 0.5) * CELL_M - camera_m[1]
-        for column in range(layers.shape[2]):
+        for column in range(box[0, 0], box[1, 0]):
             east, surface = (column + 0.5) * CELL_M - camera_m[0], elevation[row, column]
             up = (min(level_m, ceiling[row, column]) if np.isnan(surface) else surface) - camera_m[
                 2

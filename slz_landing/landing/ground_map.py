@@ -17,7 +17,7 @@ from slz_landing.core.frames import body_from_camera
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
 from slz_landing.landing import fusion, unevenness
-from slz_landing.landing.layers import CELL_M, Layer, blank_layers, unmeasured_patches
+from slz_landing.landing.layers import CELL_M, Area, Layer, blank_layers, unmeasured_patches
 from slz_landing.landing.soundings import Soundings
 
 CELLS = 512
@@ -29,6 +29,13 @@ _VOID_BLOCKS = np.ones((7, 7), np.uint8)
 _RIM_SHARE = 0.08
 _TRUSTED_RANGE = 0.9
 _CONTEXT_M = 12.0
+_LEAST_DIP = 0.01
+
+
+def _span(first: int, last: int) -> slice:
+    """As much of those rows or columns as the map has, and at least its nearest."""
+    first = min(max(first, 0), CELLS - 1)
+    return slice(first, max(last, first) + 1)
 
 
 class GroundMap:
@@ -74,8 +81,9 @@ class GroundMap:
             self.refuse(self._beam_m[:2], _RAISED_RADIUS_M)
         fusion.paint_semantics(
             self.layers,
+            self._box_in_view(view),
             evidence.meanings,
-            np.linalg.inv(view.ray_from_pixel),
+            view.pixel_from_ray,
             self._local(self.vehicle_m),
             self.level_m,
             evidence.metres_per_pixel / view.height_m,
@@ -90,7 +98,7 @@ class GroundMap:
         if not self._follow(view, self.working.depth):
             return
         self.depth_half_view_rad = view.camera.half_view_rad
-        points_m = self._local(evidence.points_enu_m - self.shift_enu_m)
+        points_m: Array = cv2.add(evidence.points_enu_m, (*self._local(-self.shift_enu_m), 0.0))
         # The height estimate wanders. Move the map with it, or each view would leave a step.
         rise_m = fusion.level_offset(self.layers, points_m, evidence.landable)
         self._sunk_m -= rise_m
@@ -104,7 +112,7 @@ class GroundMap:
             evidence.sigma_m,
             evidence.landable,
             camera_m,
-            np.linalg.inv(view.ray_from_pixel),
+            view.pixel_from_ray,
             1 / view.camera.fx,
             view.stamp_s - self.epoch_s,
         )
@@ -131,11 +139,11 @@ class GroundMap:
         self, layer: Layer, start_m: Array, end_m: Array, radius_m: float, value: float = 1.0
     ) -> None:
         """Raise a layer to at least `value`, within `radius_m` of a straight way."""
-        cells = self._corridor(start_m, end_m, radius_m)
-        self.layers[layer][cells] = np.maximum(self.layers[layer][cells], value)
+        way = self.along(start_m, end_m, radius_m)
+        way[layer] = np.maximum(way[layer], value)
 
     def doubt(self, centre_m: Array, radius_m: float, more: float) -> None:
-        self.layers[Layer.SETBACK][self._corridor(centre_m, centre_m, radius_m)] += more
+        self.around(centre_m, radius_m)[Layer.SETBACK] += more
 
     def window(self, centre_m: Array, reach_m: float) -> tuple[slice, slice]:
         """The rows and columns of a square around a place; never empty."""
@@ -149,21 +157,25 @@ class GroundMap:
         """For when no closer look will follow."""
         self.layers[Layer.REFUSED][unmeasured_patches(self.layers)] = 1.0
 
-    def around(self, centre_m: Array, radius_m: float) -> Array:
-        """(layers, N) values of the mapped cells within a disc."""
-        rows, columns = self._corridor(centre_m, centre_m, radius_m)
-        return self.layers[:, rows, columns]
+    def around(self, centre_m: Array, radius_m: float) -> Area:
+        """The mapped cells within a disc."""
+        return self.along(centre_m, centre_m, radius_m)
 
-    def along(self, start_m: Array, end_m: Array, radius_m: float, layer: Layer) -> Array:
-        """One layer at each mapped cell within `radius_m` of a straight way."""
-        return self.layers[layer][self._corridor(start_m, end_m, radius_m)]
+    def along(self, start_m: Array, end_m: Array, radius_m: float) -> Area:
+        """The mapped cells within `radius_m` of a straight way."""
+        ends, reach = self.cell(np.array([start_m[:2], end_m[:2]])), round(radius_m / CELL_M)
+        columns, rows = (_span(min(at) - reach, max(at) + reach) for at in ends.T.tolist())
+        window = self.layers[:, rows, columns]
+        inside = np.zeros(window.shape[1:], np.uint8)
+        first, last = (ends - (columns.start, rows.start)).tolist()
+        cv2.line(inside, first, last, (1,), max(2 * reach, 1))
+        return Area(window, inside.view(bool))
 
     def highest_m(self, centre_m: Array, radius_m: float) -> float:
         """The highest measured point in a disc; without any, the best guess at the ground."""
         around = self.around(centre_m, radius_m)
-        tops_m = around[Layer.TOP][np.isfinite(around[Layer.TOP])]
-        if tops_m.size:
-            return float(tops_m.max())
+        if np.isfinite(top_m := np.fmax.reduce(around[Layer.TOP], initial=np.nan)):
+            return float(top_m)
         return float(np.fmin(self.level_m, around[Layer.CEILING].min(initial=self.vehicle_m[2])))
 
     def cell(self, point_m: Array) -> Array:
@@ -173,15 +185,15 @@ class GroundMap:
     def centre_m(self, cell: Array) -> Array:
         return (cell + self.corner + 0.5) * CELL_M
 
-    def _corridor(self, start_m: Array, end_m: Array, radius_m: float) -> tuple[Array, ...]:
-        ends, reach = self.cell(np.array([start_m[:2], end_m[:2]])), round(radius_m / CELL_M)
-        low = np.clip(ends.min(axis=0) - reach, 0, CELLS - 1)
-        high = np.clip(ends.max(axis=0) + reach + 1, low + 1, CELLS)
-        mask = np.zeros((high - low)[::-1], np.uint8)
-        first, last = (ends - low).tolist()
-        cv2.line(mask, first, last, (1,), max(2 * reach, 1))
-        rows, columns = np.nonzero(mask)
-        return rows + low[1], columns + low[0]
+    def _box_in_view(self, view: View) -> Array:
+        """Columns and rows that bound the view, all the way down to the lowest mapped level."""
+        rays = view.corner_rays
+        if rays[:, 2].max() > -_LEAST_DIP:
+            return np.array([[0, 0], [CELLS, CELLS]])
+        levels_m = (np.fmin.reduce(self.layers[x], None) for x in (Layer.ELEVATION, Layer.CEILING))
+        drop_m = self.vehicle_m[2] - np.fmin.reduce([self.level_m, *levels_m])
+        cells = self.cell(self.vehicle_m + np.vstack([np.zeros(3), -drop_m * rays / rays[:, 2:]]))
+        return np.clip([cells.min(axis=0), cells.max(axis=0) + 1], 0, CELLS)
 
     def _under(self, grid: Grid, view: View) -> tuple[Array, Grid]:
         """A square of the layers that covers a grid, and its cells in that grid's frame."""

@@ -1,6 +1,5 @@
-"""The map's verdict on each cell. Unknown is unsafe, and any one sensor can veto."""
+"""The map's verdict on each cell: how far it lies from hazards, the unseen and people."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -15,20 +14,19 @@ from slz_landing.landing.layers import (
     Layer,
     appeared_cells,
     unmeasured_patches,
+    window_around,
 )
 from slz_landing.landing.levels import find_levels
+from slz_landing.landing.vetoes import (
+    GROUND_BY_COLOUR_ALONE,
+    SHARP_M_PER_PX,
+    SURELY_UNPAVED,
+    good_and_doubt,
+)
 
-GROUND_BY_COLOUR_ALONE = 0.94
 PERSON_THRESHOLD = 0.18
-SHARP_M_PER_PX = 0.04
-_FINEST_M_PER_PX = 0.026
-LIKELY_GROUND = 0.6
-_MAYBE_GRASS, _SURELY_UNPAVED = 0.3, 0.6
 _PERSON_JUDGED_M_PER_PX = 0.048
-_LYING_PERSON_M = 0.12
-_UNEVEN_SHARE = 0.4
-_ROUGH_M = 2.0
-_VEHICLE_MPS = 3.5
+_LYING_PERSON_M, _BARE_CELLS = 0.12, 5
 _OPEN_M, _SURELY_GROUND = 0.8, 0.85
 _PERSON_SIZED_M = 0.5
 # Without colour, anything tall or unseen may be a person. Most are not, so they get less room.
@@ -55,36 +53,8 @@ class Verdict:
 
 
 def judge(layers: Array, fitted: Config, working: Config, will_look_closer: bool) -> Verdict:
-    """With `will_look_closer`, ground that is merely likely passes until it has been seen well.
-
-    What a lost camera saw still counts, but nothing more is expected of it.
-    """
-    measured = np.isfinite(layers[Layer.ELEVATION])
-    good = (layers[Layer.REFUSED] == 0) & (layers[Layer.TRAFFIC] < _VEHICLE_MPS)
-    doubt = np.float32(0.5) * (layers[Layer.TRAFFIC] > 0) + layers[Layer.SETBACK]
-    if fitted.depth.enabled:
-        sound = _level_and_smooth(layers, measured, fitted) & (layers[Layer.OFF_LEVEL] == 0)
-        # Ground beyond the depth camera's range may be a candidate on colour alone.
-        good &= (
-            (sound | ~measured | _at_end_of_range(layers, measured, fitted))
-            if working.colour.enabled
-            else sound
-        )
-        doubt += np.float32(0.3) * ~measured
-    if fitted.colour.enabled:
-        ground, sharp = layers[Layer.GROUND], layers[Layer.PIXEL] <= SHARP_M_PER_PX
-        at_its_best = layers[Layer.PIXEL] <= _FINEST_M_PER_PX
-        backed = measured | (will_look_closer & (working.depth.enabled | ~at_its_best))
-        # The network takes blurred grass for bushes, which depth has ruled out.
-        grassy = measured & (ground >= _MAYBE_GRASS) & (layers[Layer.UNPAVED] > 0.7 * ground)
-        good &= (ground >= GROUND_BY_COLOUR_ALONE) | (backed & (ground >= LIKELY_GROUND)) | grassy
-        good &= working.colour.enabled | sharp
-        doubt += 0.5 * (1 - ground) + 0.2 * (1 - layers[Layer.UNPAVED])
-        # Parallax sees the drop from a roof's edge when that is beyond the depth camera's range.
-        terrace = measured & (layers[Layer.UNPAVED] > _SURELY_UNPAVED)
-        good &= terrace | (layers[Layer.RAISED] < _UNEVEN_SHARE)
-        good &= measured | (layers[Layer.BUMP] < _UNEVEN_SHARE)
-        doubt += np.float32(0.5) * ~measured * np.minimum(layers[Layer.RELIEF] / _ROUGH_M, 1)
+    """The arguments are those of `good_and_doubt`."""
+    good, doubt = good_and_doubt(layers, fitted, working, will_look_closer)
     return verdict_on(layers, good, doubt, working, will_look_closer)
 
 
@@ -97,7 +67,10 @@ def verdict_on(
         # A faint sign from far off calls for that closer look. One from close by is believed.
         faint = layers[Layer.PIXEL] > _PERSON_JUDGED_M_PER_PX
         doubt = doubt + cv2.dilate((someone & faint).view(np.uint8), np.ones((9, 9), np.uint8))
-        someone &= (layers[Layer.PERSON] >= SURE_PERSON) | ~(faint | _bare(layers, working))
+        sure = layers[Layer.PERSON] >= SURE_PERSON
+        someone &= sure | ~faint
+        near = window_around(someone & ~sure, _BARE_CELLS)
+        someone[near] &= sure[near] | ~_bare(layers[:, near[0], near[1]], working)
     someone |= layers[Layer.EXPECTED] > 0
     person_distance_m = _distance_m(~(someone | appeared_cells(layers)))
     if not working.colour.enabled:
@@ -111,15 +84,19 @@ def verdict_on(
 
 def note_levels(layers: Array) -> None:
     """Mark what is raised, or not shown by its surroundings or its soil to be the ground."""
+    # Edges look outward from what depth has measured, and find nothing beyond this.
+    known = np.isfinite(layers[Layer.ELEVATION]) | np.isfinite(layers[Layer.CEILING])
+    rows, columns = window_around(known, 1)
+    layers = layers[:, rows, columns]
     elevation_m = layers[Layer.ELEVATION].copy()
     levels = find_levels(elevation_m, local_relief_m(layers), layers[Layer.CEILING].copy())
     count = len(levels.low)
     unpaved_cells = np.bincount(
-        levels.surfaces[layers[Layer.UNPAVED] > _SURELY_UNPAVED], minlength=count
+        levels.surfaces[layers[Layer.UNPAVED] > SURELY_UNPAVED], minlength=count
     )
     accepted = ~levels.raised & (levels.low | (unpaved_cells > 0.3 * levels.cells))
     accepted[0] = False
-    layers[Layer.OFF_LEVEL] = ~accepted[levels.surfaces] & np.isfinite(elevation_m)
+    layers[Layer.OFF_LEVEL] = ~accepted.take(levels.surfaces) & np.isfinite(elevation_m)
 
 
 def note_open_ground(layers: Array, verdict: Verdict) -> None:
@@ -151,7 +128,10 @@ def _distance_m(free: Array) -> Array:
     """From each cell's centre to the edge of the nearest cell that is not free."""
     if free.all():
         return np.full(free.shape, _FAR, np.float32)
-    return (cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5) - 0.5) * CELL_M
+    distance_m: Array = cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5)
+    distance_m -= 0.5
+    distance_m *= CELL_M
+    return distance_m
 
 
 def local_relief_m(layers: Array) -> Array:
@@ -167,28 +147,4 @@ def _bare(layers: Array, config: Config) -> Array:
     even = (local_relief_m(layers) < _LYING_PERSON_M) & (
         layers[Layer.SIGMA] < config.confirming_sigma_m
     )
-    return np.asarray(cv2.erode(even.view(np.uint8), np.ones((5, 5), np.uint8)) > 0)
-
-
-def _at_end_of_range(layers: Array, measured: Array, config: Config) -> Array:
-    """There returns are too ragged to condemn the ground. They could not confirm it either."""
-    whole = cv2.erode(measured.view(np.uint8), np.ones((5, 5), np.uint8))
-    return np.asarray((whole == 0) & (layers[Layer.SIGMA] > 1.3 * config.confirming_sigma_m))
-
-
-def _level_and_smooth(layers: Array, measured: Array, config: Config) -> Array:
-    """Slope and bumps across the vehicle's footprint, which is wider than a superpixel."""
-    vehicle, sigma_m = config.vehicle, layers[Layer.SIGMA]
-    side = max(round(2 * vehicle.footprint_radius_m / CELL_M) | 1, 3)
-    share = cv2.blur(measured.astype(np.float32), (side, side))
-    plane_m = cv2.blur(np.where(measured, layers[Layer.ELEVATION], 0), (side, side)) / np.maximum(
-        share, 1e-6
-    )
-    rises = [cv2.Sobel(plane_m, cv2.CV_32F, x, 1 - x, scale=1 / (8 * CELL_M)) for x in (0, 1)]
-    steepest = math.tan(math.radians(vehicle.max_slope_deg)) + sigma_m / (side * CELL_M)
-    bump_m = np.maximum(layers[Layer.TOP] - plane_m, plane_m - layers[Layer.ELEVATION])
-    return np.asarray(
-        (layers[Layer.LANDABLE] >= 0.5)
-        & (cv2.magnitude(*rises) <= steepest)
-        & (bump_m <= vehicle.max_step_m + 1.5 * sigma_m)
-    )
+    return np.asarray(cv2.erode(even.view(np.uint8), np.ones((_BARE_CELLS,) * 2, np.uint8)) > 0)

@@ -1,8 +1,6 @@
 """A close look at one place on the map: how well it is known, and how high the way to it is."""
 
 import math
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -13,15 +11,11 @@ from slz_landing.core.sites import Site, Standing
 from slz_landing.landing import ranking
 from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.guidance import stopping_distance_m
-from slz_landing.landing.hazards import (
-    GROUND_BY_COLOUR_ALONE,
-    LIKELY_GROUND,
-    SHARP_M_PER_PX,
-    Verdict,
-)
-from slz_landing.landing.layers import Layer
+from slz_landing.landing.hazards import Verdict
+from slz_landing.landing.layers import Area, Layer
 from slz_landing.landing.manoeuvres import BELOW_TRANSIT_M
 from slz_landing.landing.search import LOOKOUT_RADIUS_M
+from slz_landing.landing.vetoes import GROUND_BY_COLOUR_ALONE, LIKELY_GROUND, SHARP_M_PER_PX
 
 _SEEN_AT = {"colour": Layer.COLOUR_TIME, "depth": Layer.DEPTH_TIME}
 _FRESH_S = 3.0
@@ -37,13 +31,11 @@ _UNMEASURED_HEADROOM_M = 30.0
 _LOW_BY_PARALLAX_SIGMA_M = 0.5
 
 
-def _is_open(along: Callable[[Layer], Array]) -> bool:
+def _is_open(way: Area) -> bool:
     """Whether colour or parallax has shown, of each cell on a way, that nothing tall is on it."""
-    by_colour = (along(Layer.GROUND) >= LIKELY_GROUND) & (
-        along(Layer.PIXEL) <= 2.5 * SHARP_M_PER_PX
-    )
-    looked = along(Layer.PARALLAX_SIGMA) < _LOW_BY_PARALLAX_SIGMA_M
-    return bool((by_colour | (looked & (along(Layer.RAISED) < _SUSPECTED_SHARE))).all())
+    by_colour = (way[Layer.GROUND] >= LIKELY_GROUND) & (way[Layer.PIXEL] <= 2.5 * SHARP_M_PER_PX)
+    looked = way[Layer.PARALLAX_SIGMA] < _LOW_BY_PARALLAX_SIGMA_M
+    return bool((by_colour | (looked & (way[Layer.RAISED] < _SUSPECTED_SHARE))).all())
 
 
 class Inspector:
@@ -100,7 +92,7 @@ class Inspector:
             self._ground.drift_en_m,
         )
 
-    def _ages_s(self, cells: Array, stamp_s: float) -> Array:
+    def _ages_s(self, cells: Area, stamp_s: float) -> Array:
         """How long ago each cell was last seen by the working camera that saw it least lately."""
         seen_s = cells[[_SEEN_AT[camera] for camera in self._ground.working.cameras]].min(axis=0)
         return np.asarray(np.maximum(stamp_s - self._ground.epoch_s - seen_s, 0.0))
@@ -110,7 +102,7 @@ class Inspector:
         leaves_at_m = radius_m / math.tan(self._ground.half_view_rad)
         return _FRESH_S + max(leaves_at_m - BLIND_HEIGHT_M, 0.0) / _LOW_DESCENT_MPS
 
-    def _is_sharp(self, cells: Array, centre_m: Array) -> bool:
+    def _is_sharp(self, cells: Area, centre_m: Array) -> bool:
         config, working = self._config, self._ground.working
         if config.colour.enabled and cells[Layer.PIXEL].max() > SHARP_M_PER_PX:
             return False
@@ -128,13 +120,13 @@ class Inspector:
     def _transit_up_m(self, centre_m: Array, least_m: float) -> float:
         ground, config = self._ground, self._config
         radius_m = config.vehicle.footprint_radius_m + _WAY_MARGIN_M
-        along = partial(ground.along, ground.vehicle_m, centre_m, radius_m)
+        way = ground.along(ground.vehicle_m, centre_m, radius_m)
         below = ground.around(ground.vehicle_m, LOOKOUT_RADIUS_M)
         known = np.isfinite(below[Layer.TOP]) | np.isfinite(below[Layer.CEILING])
         # Looking down, the camera sees a wall ahead only up to a little below the vehicle.
         # Keeping headroom over what it does see makes the vehicle climb until it sees the top.
-        over_tops_m = float(np.fmax.reduce(along(Layer.TOP), initial=-np.inf)) + self._headroom_m()
-        if (ground.working.depth.enabled and known.mean() > _KNOWN_SHARE) or _is_open(along):
+        over_tops_m = float(np.fmax.reduce(way[Layer.TOP], initial=-np.inf)) + self._headroom_m()
+        if (ground.working.depth.enabled and known.mean() > _KNOWN_SHARE) or _is_open(way):
             clear_m = least_m
         else:
             clear_m = min(self._highest_flown_m, least_m + _UNMEASURED_HEADROOM_M)

@@ -5,8 +5,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
-from slz_landing.landing.hazards import Verdict, judge, local_relief_m, verdict_on
+from slz_landing.landing.hazards import Verdict, local_relief_m, verdict_on
 from slz_landing.landing.layers import Layer, seen_cells
+from slz_landing.landing.vetoes import good_and_doubt
 
 _WOULD_STRIKE_M, _LYING_M = 1.0, 0.2
 _WRECKING_M = 0.4
@@ -16,16 +17,16 @@ _AWAY_M = 4.0
 def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
     """Its doubt is the likely harm. Only the unseen, and walls that it would strike, are out."""
     relief_m = np.nan_to_num(local_relief_m(layers))
-    unsafe = judge(layers, fitted, working, will_look_closer=True).clearance_m <= 0
+    unsafe = ~good_and_doubt(layers, fitted, working, will_look_closer=True)[0]
     uneven = np.maximum.reduce([relief_m / _WRECKING_M, layers[Layer.RAISED], layers[Layer.BUMP]])
-    harm = 0.2 * unsafe + 0.5 * np.minimum(uneven, 1) + 0.5 * (layers[Layer.TRAFFIC] > 0)
+    harm = 0.5 * (np.minimum(uneven, 1) + (layers[Layer.TRAFFIC] > 0)) + np.float32(0.2) * unsafe
     if fitted.colour.enabled:
         harm += 0.5 * (1 - layers[Layer.GROUND])
     seen = cv2.morphologyEx(seen_cells(layers).view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3)))
     # Without colour, a low bump may be someone lying down.
     tallest_m = _WOULD_STRIKE_M if working.colour.enabled else _LYING_M
     possible = (seen > 0) & (relief_m < tallest_m) & (layers[Layer.REFUSED] == 0)
-    verdict = verdict_on(layers, possible, harm.astype(np.float32), working, True)
+    verdict = verdict_on(layers, possible, harm, working, True)
     # Room to spare must not outweigh what the vehicle would come down on.
     clearance_m = np.minimum(verdict.clearance_m, fitted.site_radius_m + 0.5)
     return Verdict(

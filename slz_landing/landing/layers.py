@@ -1,5 +1,6 @@
 """What the ground map stores for each cell."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 
 import cv2
@@ -57,6 +58,23 @@ class Layer(IntEnum):
     """Likewise, by the far laxer verdict of a forced landing."""
 
 
+@dataclass(frozen=True)
+class Area:
+    """Some of the map's cells. Indexed by a layer, or a list of them, it gives their values."""
+
+    window: Array
+    """The layers, cut to a box around them."""
+    inside: Array
+
+    def __getitem__(self, layer: Layer | list[Layer]) -> Array:
+        if isinstance(layer, list):
+            return np.array([self[one] for one in layer])
+        return np.asarray(self.window[layer][self.inside])
+
+    def __setitem__(self, layer: Layer, values: Array) -> None:
+        self.window[layer][self.inside] = values
+
+
 def blank_layers(cells: int) -> Array:
     layers = np.zeros((len(Layer), cells, cells), np.float32)
     layers[[Layer.ELEVATION, Layer.TOP, Layer.FLOOR]] = np.nan
@@ -67,6 +85,15 @@ def blank_layers(cells: int) -> Array:
 
 def seen_cells(layers: Array) -> Array:
     return np.asarray(np.isfinite(layers[Layer.PIXEL]) | np.isfinite(layers[Layer.SIGMA]))
+
+
+def window_around(cells: Array, margin: int = 0) -> tuple[slice, slice]:
+    """The rows and columns that hold all the true cells, and a margin; never empty."""
+    left, bottom, width, height = cv2.boundingRect(cells.view(np.uint8))
+    return np.s_[
+        max(bottom - margin, 0) : bottom + max(height, 1) + margin,
+        max(left - margin, 0) : left + max(width, 1) + margin,
+    ]
 
 
 def appeared_cells(layers: Array) -> Array:

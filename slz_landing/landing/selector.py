@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from itertools import islice
 
-import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
@@ -26,7 +25,7 @@ from slz_landing.landing.inspection import Inspector
 from slz_landing.landing.keeper import Keeper, id_of
 from slz_landing.landing.kinds import note_verdict
 from slz_landing.landing.last_resort import judge_harm
-from slz_landing.landing.layers import Layer, seen_cells
+from slz_landing.landing.layers import Layer, seen_cells, window_around
 from slz_landing.landing.movers import Movers
 from slz_landing.landing.search import Search
 
@@ -165,9 +164,7 @@ class Selector:
 
     def _seen_window(self) -> tuple[slice, slice]:
         layers = self.ground.layers
-        seen = seen_cells(layers) | np.isfinite(layers[Layer.CEILING])
-        left, bottom, width, height = cv2.boundingRect(seen.view(np.uint8))
-        return np.s_[bottom : bottom + max(height, 1), left : left + max(width, 1)]
+        return window_around(seen_cells(layers) | np.isfinite(layers[Layer.CEILING]))
 
     def _judge(self, window: tuple[slice, slice], context: Context) -> tuple[Array, Verdict]:
         """The window's south-west cell, and the verdict on it."""

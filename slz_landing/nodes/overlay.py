@@ -12,7 +12,8 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.evidence import DepthEvidence, Frame, SemanticEvidence
-from slz_landing.landing.hazards import LIKELY_GROUND, PERSON_THRESHOLD
+from slz_landing.landing.hazards import PERSON_THRESHOLD
+from slz_landing.landing.vetoes import LIKELY_GROUND
 from slz_landing.nodes.shown import WHITE, Rgb, Spot, ring
 
 _SIDE_PX, _LINE_PX, _LETTER_PX = 640, 18, 9

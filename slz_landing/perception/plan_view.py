@@ -113,7 +113,7 @@ def likeness(first: Array, second: Array, window_px: int) -> Array:
 def _warped(picture: Array, zoom: float, grid: Grid, view: View, border: int) -> Array:
     ray_from_cell = np.diag([grid.cell_m, grid.cell_m, 0.0])
     ray_from_cell[:, 2] = grid.corner_enu_m - view.position_enu_m
-    pixel_from_cell = view.camera.matrix @ view.world_from_camera.T @ ray_from_cell
+    pixel_from_cell = view.pixel_from_ray @ ray_from_cell
     pixel_from_cell[:2] *= zoom
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(picture, pixel_from_cell, (grid.side,) * 2, None, flags, border)

@@ -31,7 +31,7 @@ class Controller:
         self, error_m: Array, forward_mps: Array, velocity_mps: Array, dt_s: float
     ) -> Array:
         """ENU throughout. NaN leaves a position error or a feed-forward velocity out."""
-        wanted_mps = np.nan_to_num(_POSITION_GAIN * error_m) + np.nan_to_num(forward_mps)
+        wanted_mps = np.nansum([_POSITION_GAIN * error_m, forward_mps], axis=0)
         wanted_mps[:2] = limit_norm(wanted_mps[:2], _MAX_SPEED_MPS)
         wanted_mps[2] = min(max(wanted_mps[2], -_MAX_DESCENT_MPS), _MAX_CLIMB_MPS)
         lack_mps = wanted_mps - velocity_mps

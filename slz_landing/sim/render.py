@@ -43,7 +43,7 @@ class Renderer:
     ) -> Picture:
         """Draw the scene and `crowd`. Without `colour` or an orthophoto, the ground is black.
 
-        Unless `exact`, edges may lie a pixel off.
+        Unless `exact`, edges may lie two pixels off.
         """
         shape, heights_m = (view.camera.height, view.camera.width), self.scene.heights_m
         depth_m = None if exact else sweep.depth_m(heights_m, self.scene.metres_per_pixel, view)

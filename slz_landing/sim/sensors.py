@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 
-import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
@@ -22,6 +21,7 @@ _MIN_DEPTH_M = 0.3
 _COLOUR_NOISE = 2.5
 _HOLE_LEVEL = 1.9
 _BANK_MARGIN_PX = 200
+Corner = tuple[int, int]
 
 
 class Sensors:
@@ -36,7 +36,7 @@ class Sensors:
         bank = (camera.height + _BANK_MARGIN_PX, camera.width + _BANK_MARGIN_PX)
         self._grain = np.rint(rng.normal(0, _COLOUR_NOISE, (*bank, 3))).astype(np.int8)
         self._ripple = 0.8 * smooth_noise(rng, bank, 3) + 0.7 * smooth_noise(rng, bank, 12)
-        self._returns = (smooth_noise(rng, bank, 8) < _HOLE_LEVEL).astype(np.float32)
+        self._holes = smooth_noise(rng, bank, 8) >= _HOLE_LEVEL
 
     def pictures(
         self, vehicle: Body, crowd: Iterable[Person], cameras: Iterable[str]
@@ -79,26 +79,46 @@ class Sensors:
         )
 
     def _noisy_colour(self, rgb: Array) -> Array:
-        return cv2.add(rgb, self._window(self._grain), dtype=cv2.CV_8U)
+        top, left = self._window_corner()
+        flat, grain = (np.ascontiguousarray(x).reshape(len(x), -1) for x in (rgb, self._grain))
+        return _with_grain(flat, grain, top, 3 * left).reshape(rgb.shape)
 
     def _noisy_depth(self, depth_m: Array) -> Array:
         sensor = self._config.depth
-        noise = (sensor.noise_m, sensor.noise_growth_per_m, sensor.max_range_m)
-        ripple, returns = self._window(self._ripple), self._window(self._returns)
-        return _measured_m(depth_m, ripple, returns, np.array(noise, np.float32))
+        noise = np.array(
+            (sensor.noise_m, sensor.noise_growth_per_m, sensor.max_range_m), np.float32
+        )
+        corners = self._window_corner(), self._window_corner()
+        return _measured_m(depth_m, self._ripple, self._holes, *corners, noise)
 
-    def _window(self, bank: Array) -> Array:
-        top, left = self._rng.integers(_BANK_MARGIN_PX, size=2)
-        return bank[top : top + self.camera.height, left : left + self.camera.width]
+    def _window_corner(self) -> Corner:
+        """The kernels cut the window themselves: a slice passed in would not be vectorised."""
+        top, left = self._rng.integers(_BANK_MARGIN_PX, size=2).tolist()
+        return top, left
 
 
 @kernel
-def _measured_m(depth_m: Array, ripple: Array, returns: Array, sensor: Array) -> Array:
+def _with_grain(levels: Array, bank: Array, top: int, left: int) -> Array:
+    noisy = np.empty_like(levels)
+    for v in range(levels.shape[0]):
+        grain = bank[top + v, left:]
+        for u in range(levels.shape[1]):
+            noisy[v, u] = min(max(np.int16(levels[v, u] + grain[u]), np.int16(0)), np.int16(255))
+    return noisy
+
+
+@kernel
+def _measured_m(
+    depth_m: Array, ripples: Array, holes: Array, ripple_at: Corner, holes_at: Corner, sensor: Array
+) -> Array:
     noise_m, growth_per_m, range_m = sensor
     measured_m = np.empty_like(depth_m)
     for v in range(depth_m.shape[0]):
+        ripple = ripples[ripple_at[0] + v, ripple_at[1] :]
+        hole = holes[holes_at[0] + v, holes_at[1] :]
         for u in range(depth_m.shape[1]):
             true_m = depth_m[v, u]
-            noisy_m = true_m + ripple[v, u] * (noise_m + growth_per_m * true_m * true_m)
-            measured_m[v, u] = noisy_m * returns[v, u] * (_MIN_DEPTH_M <= noisy_m <= range_m)
+            noisy_m = true_m + ripple[u] * (noise_m + growth_per_m * true_m * true_m)
+            returned = (noisy_m >= np.float32(_MIN_DEPTH_M)) & (noisy_m <= range_m) & ~hole[u]
+            measured_m[v, u] = noisy_m if returned else np.float32(0)
     return measured_m

@@ -1,4 +1,4 @@
-"""Depth of a height field from above, ten times faster than by casting each pixel's ray.
+"""Depth of a height field from above, with far less work than casting each pixel's ray.
 
 Rays of one bearing share one profile of the surface, so a single walk outward from beneath the
 camera finds all their hits. A ray's *lean* is how far it goes along its major axis, east or north,
@@ -16,19 +16,21 @@ from slz_landing.sim.raycast import surface_height
 
 _WIDEST_LEAN = 3.0
 _MARGIN_PX = 8.0
-_STEP_CELLS, _STEP_PX = 0.7, 1.5
+_STEP_CELLS, _STEP_BINS = 0.7, 1.5
+# Level ground is exact however wide a bin is. Wider than a pixel, it only roughens edges.
+_ENOUGH_BINS_PER_LEAN, _WIDEST_BIN_PX = 160.0, 2.0
 
 
 def depth_m(heights_m: Array, cell_m: float, view: View) -> Array | None:
     """None if the view comes near the horizon."""
     width, height, rays = view.camera.width, view.camera.height, view.ray_from_pixel
-    corners = rays @ np.array([[-1, width, -1, width], [-1, -1, height, height], [1, 1, 1, 1]])
+    corners = view.corner_rays.T
     if (np.abs(corners[:2]) >= -_WIDEST_LEAN * corners[2]).any():
         return None
-    bins_per_lean = view.camera.fx
+    bins_per_lean = min(max(_ENOUGH_BINS_PER_LEAN, view.camera.fx / _WIDEST_BIN_PX), view.camera.fx)
     bins = math.ceil(bins_per_lean * np.abs(corners[:2] / corners[2]).max()) + 2
     # Four planes around the picture: a ray is in it when its product with each is positive.
-    u, v, w = np.linalg.inv(rays)
+    u, v, w = view.pixel_from_ray
     sides = np.array([u, width * w - u, v, height * w - v]) + _MARGIN_PX * w
     drops_m = np.empty((4, bins, bins), np.float32)
     _walk(heights_m, cell_m, view.position_enu_m, sides, bins_per_lean, drops_m)
@@ -51,7 +53,7 @@ def _walk(
     start_x, start_y, up_m = camera_m[0] / cell_m, camera_m[1] / cell_m, camera_m[2]
     beneath_m = max(up_m - surface_height(heights_m, start_x, start_y), 1e-3)
     # A step that hung on the last height would make the processor wait for each.
-    least_step_m = max(_STEP_CELLS * cell_m, _STEP_PX * lean_per_bin * beneath_m)
+    least_step_m = max(_STEP_CELLS * cell_m, _STEP_BINS * lean_per_bin * beneath_m)
     for side in range(4):
         for bearing in range(bins):
             major, minor = 1.0 - 2 * (side % 2), 2 * (bearing + 0.5) / bins - 1
@@ -66,7 +68,7 @@ def _walk(
             drop_m = beneath_m
             while filled < needed:
                 near_m, last_m = far_m, drop_m
-                far_m += max(least_step_m, _STEP_PX * lean_per_bin * near_m)
+                far_m += max(least_step_m, _STEP_BINS * lean_per_bin * near_m)
                 cells = far_m / cell_m
                 drop_m = up_m - surface_height(
                     heights_m, start_x + cells * east, start_y + cells * north

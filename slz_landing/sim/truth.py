@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.jit import kernel
 from slz_landing.core.label_sets import NO_LABEL
 from slz_landing.core.surfaces import GROUND
 from slz_landing.sim.scene import Scene
@@ -58,10 +59,19 @@ def within_limits(scene: Scene) -> Array:
     good: Array = (
         np.hypot(per_row_m, per_column_m) <= math.tan(math.radians(MAX_SLOPE_DEG)) * cell_m
     )
-    padded_m = np.pad(heights_m, reach, "symmetric")
-    for row, column in offsets[:, disc].T.tolist():
-        there_m = padded_m[reach + row :, reach + column :][: len(good), : good.shape[1]]
-        good &= (
-            np.abs(there_m - mean_m - row * per_row_m - column * per_column_m) <= MAX_OFF_PLANE_M
-        )
+    planes = (mean_m, per_row_m, per_column_m)
+    _clear_bumps(good, np.pad(heights_m, reach, "symmetric"), planes, offsets[:, disc].T.copy())
     return good
+
+
+@kernel
+def _clear_bumps(good: Array, padded_m: Array, planes: tuple[Array, ...], offsets: Array) -> None:
+    """Wherever the height at any (row, column) offset is too far off the cell's plane."""
+    (mean_m, per_row_m, per_column_m), reach = planes, offsets.max()
+    for v in range(good.shape[0]):
+        for row, column in offsets:
+            there_m = padded_m[v + reach + row, reach + column :]
+            down, right = np.float32(row), np.float32(column)
+            for u in range(good.shape[1]):
+                plane_m = mean_m[v, u] + down * per_row_m[v, u] + right * per_column_m[v, u]
+                good[v, u] &= abs(there_m[u] - plane_m) <= np.float32(MAX_OFF_PLANE_M)

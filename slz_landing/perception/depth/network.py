@@ -22,7 +22,9 @@ class AccessibilityNetwork:
     def __call__(self, features: Array) -> Array:
         """(N, 9) features to (N,) probabilities."""
         for weights, bias in self._layers[:-1]:
-            features = np.maximum(features @ weights + bias, 0)
+            features = features @ weights
+            features += bias
+            np.maximum(features, np.float32(0), out=features)
         logits = features @ self._layers[-1][0] + self._layers[-1][1]
         return 0.5 + 0.5 * np.tanh((logits[:, 1] - logits[:, 0]) / 2)
 

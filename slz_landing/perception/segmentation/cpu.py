@@ -1,7 +1,10 @@
 """Inference on the CPU, by OpenVINO."""
 
+import hashlib
 import sys
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import Json, RootModel
 
@@ -21,8 +24,6 @@ class Graph:
     """A model file that has been read and found to be one of ours."""
 
     def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise InputError(f"{path}: no such model file")
         self.core = openvino.Core()
         try:
             self.model = self.core.read_model(path)
@@ -36,13 +37,30 @@ class Graph:
             raise InputError(f"{path}: its meanings must be {', '.join(MEANINGS)}")
 
 
+def read_graph(path: Path) -> Graph:
+    """A process that flies many landings reads and compiles its model once."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such model file")
+    return _graph(path, hashlib.sha256(path.read_bytes()).digest())
+
+
+@lru_cache(maxsize=1)
+def _graph(path: Path, _digest: bytes) -> Graph:
+    return Graph(path)
+
+
+@lru_cache(maxsize=1)
+def _compiled(graph: Graph, threads: int, exact: bool) -> Any:
+    options = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    precision = {"INFERENCE_PRECISION_HINT": "f32"} if exact else {}
+    return graph.core.compile_model(graph.model, "CPU", options | precision)
+
+
 class CpuRuntime:
     """In 16 bits where the processor is quicker so, unless `exact`."""
 
     def __init__(self, graph: Graph, threads: int, exact: bool = False) -> None:
-        options = {"INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
-        precision = {"INFERENCE_PRECISION_HINT": "f32"} if exact else {}
-        compiled = graph.core.compile_model(graph.model, "CPU", options | precision)
+        compiled = _compiled(graph, threads, exact)
         self._request = compiled.create_infer_request()
         kind = compiled.get_property("INFERENCE_PRECISION_HINT").get_type_name()
         self.description = f"the CPU, with OpenVINO in {kind}"

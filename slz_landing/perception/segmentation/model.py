@@ -11,7 +11,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.config import SegmentationConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.shipped import shipped_file
-from slz_landing.perception.segmentation.cpu import CpuRuntime, Graph
+from slz_landing.perception.segmentation.cpu import CpuRuntime, read_graph
 from slz_landing.perception.segmentation.engines import MAX_SIDE_PX, GpuError
 from slz_landing.perception.segmentation.facts import Output, Runtime
 from slz_landing.perception.segmentation.gpu import open_gpu
@@ -26,7 +26,7 @@ class Model:
         self.path = (
             Path(config.model).expanduser() if config.model else shipped_file("models/kdpnet.onnx")
         )
-        graph = Graph(self.path)
+        graph = read_graph(self.path)
         self.facts = graph.facts
         self.fallback = ""
         """Why it runs on the CPU, unless that was asked for."""
