@@ -1,4 +1,4 @@
-"""Score and time `slz assess`.
+"""Score `slz assess`.
 
     python benchmarks/photos.py LABELLED [--surveys FOLDER --height M --hfov DEG]
 
@@ -8,10 +8,6 @@ Mosaics of them stand in for photos from higher up. FOLDER holds JPEG photos of 
 
 import argparse
 import math
-import os
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +22,7 @@ from slz_landing.core.surfaces import GROUND, Surface
 from slz_landing.landing.hazards import PERSON_THRESHOLD
 from slz_landing.landing.vetoes import GROUND_BY_COLOUR_ALONE
 from slz_landing.perception.segmentation.stage import Segmenter
-from slz_landing.recordings.files import read_raster, read_rgb, write_picture
+from slz_landing.recordings.files import read_raster, read_rgb
 
 M_PER_PX, MOSAICS, LARGE = 0.03, 20, (6528, 3672)
 
@@ -86,22 +82,6 @@ def compare_sizes(paths: list[Path], height_m: float, hfov_deg: float) -> None:
     print(f"of {len(paths)} best sites, at 24 megapixels {same} stay first and {listed} listed")
 
 
-def time_command(paths: list[Path], height_m: float, hfov_deg: float) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        large = Path(scratch, "large.jpg")
-        write_picture(large, cv2.resize(read_rgb(paths[0]), LARGE, interpolation=cv2.INTER_CUBIC))
-        slz, seconds = Path(sys.executable).with_name("slz"), []
-        options = f"--height {height_m} --hfov {hfov_deg} --out {scratch}".split()
-        for source in (paths[0], large, paths[0].parent):
-            for _ in range(3):
-                began = os.times()
-                subprocess.run([slz, "assess", source, *options], check=True, capture_output=True)
-                *_, user_s, system_s, wall_s = np.subtract(os.times(), began)
-                seconds.append((wall_s, user_s + system_s))
-            wall_s, busy_s = np.min(seconds[-3:], axis=0)
-            print(f"{source.name}: {wall_s:.1f} s, and {busy_s:.1f} s of processor time, at best")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labelled", type=Path)
@@ -112,5 +92,4 @@ if __name__ == "__main__":
     for photos_a_side in (3, 5):
         score(arguments.labelled, photos_a_side)
     if arguments.surveys:
-        for measure in (compare_sizes, time_command):
-            measure(sorted(arguments.surveys.glob("*.jpg")), arguments.height, arguments.hfov)
+        compare_sizes(sorted(arguments.surveys.glob("*.jpg")), arguments.height, arguments.hfov)
