@@ -7,7 +7,7 @@ from slz_landing.core.errors import InputError
 from slz_landing.recordings.files import read_raster, read_rgb
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.photo import scene_from_photo
-from slz_landing.sim.scene import save_scene
+from slz_landing.sim.scene import check_sides, save_scene
 
 
 def run(arguments: Namespace) -> None:
@@ -15,6 +15,8 @@ def run(arguments: Namespace) -> None:
         raise InputError("--photo and --labels go together")
     check_empty(arguments.out)
     if arguments.photo:
+        check_sides(arguments.photo)
+        check_sides(arguments.labels)
         scene = scene_from_photo(
             read_rgb(arguments.photo), read_raster(arguments.labels), arguments.metres_per_pixel
         )

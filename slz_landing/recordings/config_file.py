@@ -10,6 +10,9 @@ import yaml
 from slz_landing.core.config import Config, nested
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import validated
+from slz_landing.recordings.text_files import read_bounded
+
+_MAX_BYTES = 100_000
 
 
 class _Loader(yaml.SafeLoader):
@@ -36,16 +39,15 @@ def read_config(path: Path | None) -> Config:
     """The defaults, if there is no file."""
     if path is None:
         return Config()
+    content = read_bounded(path, _MAX_BYTES)
     try:
-        document = yaml.load(path.read_bytes(), _Loader)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        document = yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
         place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         is_tab = repr("\t") in str(error.problem)
         cause = "use spaces, not tabs" if is_tab else error.problem
         raise InputError(f"{path}{place}: not YAML: {cause}") from error
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: not YAML: {' '.join(str(error).split())}") from error
     match document:
         case {"/**": {"ros__parameters": dict() | None as values, **stray}, **others} if not (

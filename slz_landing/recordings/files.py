@@ -1,6 +1,5 @@
-"""Picture and JSON files, with errors that name the file."""
+"""Picture files, with errors that name the file."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,12 @@ from slz_landing.recordings.images import depth_in_metres
 
 PICTURE_ENDINGS = {".jpg", ".jpeg", ".png", ".tif", ".tiff"}
 _MIN_SIDE_PX, _MAX_DEPTH_PIXELS = 16, 64_000_000
+
+
+def stored_size(path: Path) -> tuple[int, int]:
+    """Width and height, from the header alone."""
+    with opened(path) as picture:
+        return picture.size
 
 
 def read_raster(path: Path) -> Array:
@@ -44,6 +49,7 @@ def read_mask(path: Path, class_colours: set[Any]) -> Array:
 def read_depth(path: Path) -> Array:
     """(H, W) float32 metres, from float .npy or TIFF in metres, or 16-bit PNG in millimetres."""
     if path.suffix.lower() != ".npy":
+        _check_depth_shape(path, stored_size(path)[::-1])
         depth = read_raster(path)
         usable = depth.dtype.itemsize > 1
     else:
@@ -56,12 +62,16 @@ def read_depth(path: Path) -> Array:
         raise InputError(
             f"{path}: holds {depth.dtype}, not float metres or a 16-bit PNG in millimetres"
         )
-    if depth.ndim != 2 or min(depth.shape) < _MIN_SIDE_PX or depth.size > _MAX_DEPTH_PIXELS:
+    _check_depth_shape(path, depth.shape)
+    return depth_in_metres(depth)
+
+
+def _check_depth_shape(path: Path, shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or min(shape) < _MIN_SIDE_PX or shape[0] * shape[1] > _MAX_DEPTH_PIXELS:
         raise InputError(
-            f"{path}: has shape {depth.shape}; depth must be one picture, "
+            f"{path}: has shape {shape}; depth must be one picture, "
             f"from {_MIN_SIDE_PX} pixels a side to {_MAX_DEPTH_PIXELS} pixels in all"
         )
-    return depth_in_metres(depth)
 
 
 def read_rgb(path: Path) -> Array:
@@ -94,15 +104,6 @@ def write_picture(path: Path, picture: Array) -> None:
     path.write_bytes(cv2.imencode(path.suffix, stored)[1].tobytes())
 
 
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except ValueError as error:
-        raise InputError(f"{path}: not JSON: {error}") from error
-
-
 @contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
     """The pixels are decoded on first use, so use them inside the block."""
@@ -110,9 +111,13 @@ def opened(path: Path) -> Iterator[Image.Image]:
         # Given a name, Pillow maps an uncompressed TIFF, and scrambles it if tagged as turned.
         with path.open("rb") as file, Image.open(file) as picture:
             yield picture
+    except InputError:  # The block's own, which would pass for a ValueError of Pillow's.
+        raise
     except UnidentifiedImageError as error:
         raise InputError(f"{path}: not a readable picture, such as JPEG, PNG or TIFF") from error
-    except (OSError, SyntaxError, TypeError, ValueError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        raise InputError(f"{path}: has over {2 * (Image.MAX_IMAGE_PIXELS or 0)} pixels") from error
+    except (OSError, SyntaxError, TypeError, ValueError) as error:
         cause = getattr(error, "strerror", None) or f"not a readable picture: {error}"
         raise InputError(f"{path}: {cause}") from error
 

@@ -2,10 +2,12 @@
 
 import math
 import struct
+from io import BytesIO
 from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Lens, Pinhole
@@ -110,12 +112,23 @@ def _pixels(image: Any, element: str, channels: int) -> Array:
 
 
 def _decompress(data: Array, flags: int, form: str) -> Array:
-    pixels = cv2.imdecode(data, flags) if len(data) else None
+    stated = _stated_pixels(data)
+    if stated > MAX_PIXELS:
+        raise InputError(f"the compressed image has more than {MAX_PIXELS} pixels")
+    pixels = cv2.imdecode(data, flags) if stated else None
     if pixels is None:
         raise InputError(f"the compressed image ('{form}') is not readable JPEG or PNG")
-    if pixels.shape[0] * pixels.shape[1] > MAX_PIXELS:
-        raise InputError(f"the compressed image has more than {MAX_PIXELS} pixels")
     return pixels
+
+
+def _stated_pixels(data: Array) -> float:
+    """By the header, since a small message can unpack to gigabytes. 0 if there is no header."""
+    try:
+        return math.prod(Image.open(BytesIO(data.data)).size)
+    except Image.DecompressionBombError:
+        return math.inf
+    except (OSError, ValueError):
+        return 0
 
 
 def _decompress_colour(message: Any) -> Array:

@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, RootModel
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import ClassName, validated
-from slz_landing.recordings.files import PICTURE_ENDINGS, read_json, read_mask, read_rgb, shrunk
+from slz_landing.recordings.files import PICTURE_ENDINGS, read_mask, read_rgb, shrunk
 from slz_landing.recordings.tables import read_table
+from slz_landing.recordings.text_files import read_json
 
 Byte = Annotated[int, Field(ge=0, le=255)]
 

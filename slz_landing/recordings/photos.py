@@ -33,28 +33,30 @@ def read_photo(
     """
     with opened(Path(path)) as picture:
         tags = Tags.of(picture)
+        if height_m is None:
+            height_m = tags.dji.get("RelativeAltitude")
+        focal_px = tags.focal_px(max(picture.size), min(picture.size)) or 0.0
+        has_view = hfov_deg is not None or focal_px != 0
+        if height_m is None or not has_view:
+            raise InputError(f"{path}: {_missing(height_m is not None, has_view)}")
         pixels = upright_pixels(picture, "RGBA" if picture.has_transparency_data else "RGB")
     rows, columns = pixels.shape[:2]
-    if height_m is None:
-        height_m = tags.dji.get("RelativeAltitude")
-    if hfov_deg is None and (focal_px := tags.focal_px(max(rows, columns), min(rows, columns))):
+    if hfov_deg is None:
         hfov_deg = math.degrees(2 * math.atan(columns / 2 / focal_px))
     try:
         stored_tall = columns > rows if abs(tags.turn_deg) == 90 else rows > columns
         roll_deg, pitch_deg, yaw_deg = _attitude_deg(tags, nadir, stored_tall)
-        if height_m is None or hfov_deg is None:
-            raise InputError(_missing(height_m, hfov_deg))
         heading_deg = yaw_deg if heading_deg is None else heading_deg
         return Photo(pixels, height_m, hfov_deg, roll_deg, pitch_deg, heading_deg, tags.lat_lon_deg)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _missing(height_m: float | None, hfov_deg: float | None) -> str:
+def _missing(has_height: bool, has_view: bool) -> str:
     causes = []
-    if height_m is None:
+    if not has_height:
         causes.append("no height above the ground (GPS altitude is not that): pass --height")
-    if hfov_deg is None:
+    if not has_view:
         causes.append("no field of view that fits the picture: pass --hfov")
     return f"its tags give {'; and '.join(causes)}"
 

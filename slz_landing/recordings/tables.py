@@ -7,12 +7,15 @@ from pathlib import Path
 
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import Record, validated
+from slz_landing.recordings.text_files import read_bounded
+
+_MAX_BYTES = 32_000_000
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Those that hold more than blanks and delimiters."""
     try:
-        text = path.read_text("utf-8-sig")
+        text = read_bounded(path, _MAX_BYTES).decode("utf-8-sig")
     except UnicodeError as error:
         raise InputError(f"{path}: is not UTF-8 text") from error
     return ((n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;"))

@@ -7,7 +7,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
 from slz_landing.core.surfaces import Surface
 from slz_landing.sim.noise import smooth_noise
-from slz_landing.sim.scene import MAX_SIDE_PX, Scene
+from slz_landing.sim.scene import Scene
 
 # Height and the deviation of its relief, in metres. Classes left out, water too, are level.
 _SHAPES_M = {
@@ -35,8 +35,6 @@ def scene_from_photo(rgb: Array, labels: Array, metres_per_pixel: float) -> Scen
         raise InputError("the labels differ in size from the photo")
     if labels.dtype.kind not in "ui" or labels.min() < 0:
         raise InputError("the labels must be whole class indices")
-    if not 2 <= min(labels.shape) <= max(labels.shape) <= MAX_SIDE_PX:
-        raise InputError(f"the photo's sides must be 2 to {MAX_SIDE_PX} pixels")
     if labels.max() > len(Surface):  # One past the last class is SDD's "conflicting".
         raise InputError(f"the labels hold {labels.max()}, which is not an SDD class index")
     table = np.zeros((len(Surface) + 1, 2), np.float32)

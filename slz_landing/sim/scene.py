@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field
 from slz_landing.core.arrays import Array
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import ClassName, validated
-from slz_landing.recordings.files import read_json, read_raster, read_rgb, write_picture
+from slz_landing.recordings.files import read_raster, read_rgb, stored_size, write_picture
+from slz_landing.recordings.text_files import read_json
 from slz_landing.sim.people import Person
 from slz_landing.sim.raycast import surface_heights
 
-MAX_SIDE_PX = 8192
+_MAX_SIDE_PX = 8192
 
 
 class _Description(BaseModel):
@@ -69,18 +70,24 @@ class Scene:
         return np.isin(self.labels, [i for i, name in self.class_names.items() if name in names])
 
 
+def check_sides(picture: Path) -> None:
+    """Refuse, before it is decoded, a picture that no scene can hold."""
+    if not all(2 <= side <= _MAX_SIDE_PX for side in stored_size(picture)):
+        raise InputError(f"{picture}: sides must be 2 to {_MAX_SIDE_PX} pixels")
+
+
 def load_scene(folder: Path) -> Scene:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such scene folder")
     about = validated(_Description, read_json(folder / "scene.json"), folder / "scene.json")
+    check_sides(folder / "height.png")
     heights_cm = read_raster(folder / "height.png")
     if heights_cm.dtype.itemsize < 2:
         raise InputError(f"{folder / 'height.png'}: must be 16-bit centimetres, not 8-bit")
-    if not 2 <= min(heights_cm.shape) <= max(heights_cm.shape) <= MAX_SIDE_PX:
-        raise InputError(f"{folder / 'height.png'}: sides must be 2 to {MAX_SIDE_PX} pixels")
     layers = {}
     for name, read in (("ortho.jpg", read_rgb), ("labels.png", read_raster)):
         if (folder / name).exists():
+            check_sides(folder / name)
             layers[name] = read(folder / name)
             if layers[name].shape[:2] != heights_cm.shape:
                 raise InputError(f"{folder / name}: differs in size from height.png")
