@@ -13,6 +13,7 @@ from slz_landing.core.config import Config, SegmentationConfig
 from slz_landing.core.earth import stepped
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import DepthEvidence, Frame
+from slz_landing.core.jit_start import numba_starting
 from slz_landing.core.photo import Photo
 from slz_landing.core.sites import Context, Site
 from slz_landing.landing.ground_map import CELLS
@@ -41,7 +42,8 @@ class Assessor:
         self._config = Config().model_copy(
             update={"vehicle": given.vehicle, "site": given.site, "depth": LIDAR}
         )
-        self._model = Model(given.segmentation)
+        with numba_starting():
+            self._model = Model(given.segmentation)
 
     def assess(self, photo: Photo, depth_m: Array | None = None) -> Assessment:
         """`depth_m` is (h, w) float metres along the optical axis, of the same view at any size,

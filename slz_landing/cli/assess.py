@@ -1,14 +1,14 @@
 """slz assess"""
 
-import sys
-import warnings
 from argparse import Namespace
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from slz_landing import Assessment, Assessor, InputError, Photo, PhotoSite, read_photo
-from slz_landing.cli.output import emit, progress_bar
+import slz_landing
+from slz_landing import Assessment, InputError, Photo, PhotoSite, read_photo
+from slz_landing.cli.output import emit, progress_bar, remark
 from slz_landing.core.saving import check_writable
 from slz_landing.recordings.config_file import read_config
 from slz_landing.recordings.files import PICTURE_ENDINGS, read_depth, write_picture
@@ -20,15 +20,15 @@ _OVERLAY, _GEOJSON = ".sites.png", ".sites.geojson"
 
 def run(arguments: Namespace) -> int:
     """One bad photo does not cost a folder the rest, but the exit status tells of it."""
-    # Pillow warns of damaged tags and of large photos. Whatever matters is refused by name.
-    warnings.filterwarnings("ignore", module="PIL")
     in_folder = arguments.image.is_dir()
     if in_folder and arguments.depth:
         raise InputError("--depth goes with one photo, not with a folder")
     names = _names_in(arguments.image) if in_folder else {arguments.image: arguments.image.stem}
     check_writable(arguments.out / "sites.geojson")
     depth_m = read_depth(arguments.depth) if arguments.depth else None
-    assessor = Assessor(read_config(arguments.config) if arguments.config else None)
+    config = read_config(arguments.config) if arguments.config else None
+    # Loading takes a second, which a photo that cannot be read need not wait for.
+    load_assessor = cache(lambda: slz_landing.Assessor(config))
     located: list[list[Feature]] = []
     refused: dict[str, list[Path]] = defaultdict(list)
     cautions: dict[str, list[Path]] = defaultdict(list)
@@ -36,16 +36,15 @@ def run(arguments: Namespace) -> int:
         for path, name in names.items():
             bar.update()
             try:
-                photo = read_photo(
-                    path,
-                    height_m=arguments.height,
-                    hfov_deg=arguments.hfov,
-                    heading_deg=arguments.heading,
-                    nadir=arguments.nadir,
-                )
-                assessment = assessor.assess(photo, depth_m)
+                photo = _read(arguments, path)
             except InputError as error:
                 refused[str(error).removeprefix(f"{path}: ")].append(path)
+                continue
+            assessor = load_assessor()  # A bad model is not this photo's fault.
+            try:
+                assessment = assessor.assess(photo, depth_m)
+            except InputError as error:
+                refused[str(error)].append(path)
                 continue
             written = [arguments.out / f"{name}{_OVERLAY}"]
             write_picture(written[0], site_overlay(photo, assessment))
@@ -53,9 +52,8 @@ def run(arguments: Namespace) -> int:
                 located.append(site_features(path.name, photo.lat_lon_deg, assessment))
                 written.append(arguments.out / f"{name}{_GEOJSON}")
                 write_geojson(written[1], located[-1])
-            record = ({"file": path.name} if in_folder else {}) | _record(
-                arguments, photo, assessment
-            )
+            record = {"file": path.name} if in_folder else {}
+            record |= _record(arguments, photo, assessment)
             emit(arguments, record, _in_words(path, photo, assessment, written))
             for caution in _cautions(arguments, photo, assessment):
                 cautions[f"note: {caution}"].append(path)
@@ -64,7 +62,7 @@ def run(arguments: Namespace) -> int:
         emit(arguments, None, f"all sites: {arguments.out / 'sites.geojson'}")
     for words, (first, *others) in (cautions | refused).items():
         more = f" and {len(others)} more" if others else ""
-        print(f"slz: {first}{more}: {words}", file=sys.stderr)
+        remark(f"{first}{more}: {words}")
     return 2 if refused else 0
 
 
@@ -80,6 +78,16 @@ def _names_in(folder: Path) -> dict[Path, str]:
         raise InputError(f"{folder}: holds no JPEG, PNG or TIFF photo")
     uses = Counter(name.casefold() for path in paths for name in (path.stem, path.name))
     return {path: path.stem if uses[path.stem.casefold()] == 1 else path.name for path in paths}
+
+
+def _read(arguments: Namespace, path: Path) -> Photo:
+    return read_photo(
+        path,
+        height_m=arguments.height,
+        hfov_deg=arguments.hfov,
+        heading_deg=arguments.heading,
+        nadir=arguments.nadir,
+    )
 
 
 def _record(arguments: Namespace, photo: Photo, assessment: Assessment) -> dict[str, Any]:

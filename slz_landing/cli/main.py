@@ -1,10 +1,13 @@
 """The `slz` command. A command's module, and all that it needs, loads only on use."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -44,6 +47,10 @@ _GET_ROS = "run `make setup`, or source ROS 2 and px4_msgs"
 def main(argv: list[str] | None = None) -> int:
     # Our matrices are tiny: a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Else Python spends half a second, as it exits, on taking Numba's objects apart.
+    atexit.register(gc.freeze)
+    # Pillow warns of damaged tags and of large photos. Whatever matters is refused by name.
+    warnings.filterwarnings("ignore", module="PIL")
     words = sys.argv[1:] if argv is None else argv
     # argparse would take the value in `--start -5,3,20` for an option.
     words = re.sub("--(start|at|walker)\0", r"--\1=", "\0".join(words)).split("\0") if words else []

@@ -21,6 +21,11 @@ def emit(arguments: Namespace, record: dict[str, Any] | None, words: str | None)
     sys.stdout.flush()
 
 
+def remark(words: str) -> None:
+    """A refusal or a note, which is no result."""
+    print(f"slz: {words}", file=sys.stderr)
+
+
 def progress_bar(total: int | None, unit: str) -> "tqdm[Any]":
     """It shows on a terminal only."""
     return tqdm(total=total, unit=unit, leave=False, disable=None, dynamic_ncols=True)

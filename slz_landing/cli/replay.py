@@ -1,14 +1,15 @@
 """slz replay"""
 
-import sys
 from argparse import Namespace
 from functools import partial
 
 import cv2
 
-from slz_landing.cli.output import emit, progress_bar
+from slz_landing.cli.output import emit, progress_bar, remark
 from slz_landing.core.config import Config, RoughnessConfig
 from slz_landing.core.errors import InputError
+from slz_landing.core.jit_start import numba_starting
+from slz_landing.core.overlap import one_ahead
 from slz_landing.core.saving import check_writable
 from slz_landing.landing.selector import Selector
 from slz_landing.pipeline import Pipeline
@@ -64,15 +65,15 @@ def _bag(arguments: Namespace, config: Config, journal: Journal | None) -> Repla
     roles = ("colour", "depth", "range", "pose")
     named = {role: getattr(arguments, f"{role}_topic") for role in roles}
     inputs = find_inputs(bag, config, named)
-    replay = BagReplay(
-        bag, inputs, partial(WatchedPipeline, journal=journal) if journal else Pipeline
-    )
+    wire = partial(WatchedPipeline, journal=journal) if journal else Pipeline
+    with numba_starting():
+        replay = BagReplay(bag, inputs, wire)
     with progress_bar(None, "message") as bar:
         summary = replay.run(bar.update)
     if bag.is_cut_short:
-        _remark(f"{arguments.bag} was cut short; this is what it holds")
+        remark(f"{arguments.bag} was cut short; this is what it holds")
     if replay.unreadable:
-        _remark(f"{arguments.bag}: {replay.unreadable} damaged messages were skipped")
+        remark(f"{arguments.bag}: {replay.unreadable} damaged messages were skipped")
     return summary, replay.stack.selector, inputs.config
 
 
@@ -80,7 +81,7 @@ def _footage(arguments: Namespace, config: Config, journal: Journal | None) -> R
     log = FlightLog(arguments.bag, needs_attitude=False)
     if arguments.hfov is None:
         raise InputError(f"{arguments.bag}: photos and videos need --hfov")
-    replay = FootageReplay(log.frames(arguments.hfov), config)
+    replay = FootageReplay(one_ahead(log.frames(arguments.hfov)), config)
     with progress_bar(len(log.rows), "frame") as bar:
 
         def watch(step: Step) -> None:
@@ -90,9 +91,5 @@ def _footage(arguments: Namespace, config: Config, journal: Journal | None) -> R
 
         summary = replay.run(watch)
     if summary.frames < len(log.rows):
-        _remark(f"the video has no new frame for {len(log.rows) - summary.frames} of the rows")
+        remark(f"the video has no new frame for {len(log.rows) - summary.frames} of the rows")
     return summary, replay.selector, config.without("depth").model_copy(update=_NO_ROUGHNESS)
-
-
-def _remark(words: str) -> None:
-    print(f"slz: {words}", file=sys.stderr)

@@ -6,6 +6,7 @@ from slz_landing.cli.output import emit, progress_bar
 from slz_landing.cli.places import parse_place
 from slz_landing.core.config import RoughnessConfig
 from slz_landing.core.errors import InputError
+from slz_landing.core.overlap import one_ahead
 from slz_landing.perception.roughness.model import RoughnessModel
 from slz_landing.perception.roughness.stage import RoughnessEstimator
 from slz_landing.sim.scene import load_scene
@@ -35,10 +36,8 @@ def run(arguments: Namespace) -> None:
         roughness = estimator.predict(frame.view, frame.pixels)
         assert roughness
         centre = (roughness.grid.side // 2,) * 2
-        relief_m, familiar = (
-            round(float(roughness.relief_m[centre]), 3),
-            bool(roughness.familiar[centre]),
-        )
+        relief_m = round(float(roughness.relief_m[centre]), 3)
+        familiar = bool(roughness.familiar[centre])
         emit(
             arguments,
             {"at": spot_m.tolist(), "roughness": relief_m, "familiar": familiar},
@@ -52,8 +51,8 @@ def _learn(survey: Survey, estimator: RoughnessEstimator) -> None:
     """A small scene is flown over again, until there has been enough to learn from."""
     stations_m = survey.stations_m * max(_LEAST_STATIONS // len(survey.stations_m), 1)
     with progress_bar(len(stations_m), "station") as bar:
-        for station_m in stations_m:
-            for frame in survey.passing(station_m):
+        for frames in one_ahead(map(survey.passing, stations_m)):
+            for frame in frames:
                 estimator(frame)
             bar.update()
     estimator.model.refit()

@@ -15,7 +15,6 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import validated
-from slz_landing.recordings.bags.writer import check_unused
 from slz_landing.recordings.config_file import read_config
 from slz_landing.recordings.files import write_picture
 from slz_landing.report.flight_picture import flight_picture
@@ -40,6 +39,8 @@ def run(arguments: Namespace) -> None:
     if arguments.record and arguments.runs > 1:
         raise InputError("--record holds one flight: leave out --runs")
     if arguments.record:
+        from slz_landing.recordings.bags.writer import check_unused
+
         check_unused(arguments.record)
     if arguments.report:
         arguments.report.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from slz_landing.cli.output import emit, progress_bar
 from slz_landing.core.evidence import Motion
+from slz_landing.core.overlap import one_ahead
 from slz_landing.perception.motion.tracker import Tracker
 from slz_landing.recordings.flight_log import FlightLog
 
@@ -16,7 +17,7 @@ _WORDS = "{file}: E {east_m:+.3f} N {north_m:+.3f} m, E {east_mps:+.2f} N {north
 
 def run(arguments: Namespace) -> None:
     log = FlightLog(arguments.folder)
-    motions = _from_the_start(map(Tracker(), log.frames(arguments.hfov)))
+    motions = _from_the_start(map(Tracker(), one_ahead(log.frames(arguments.hfov))))
     with progress_bar(len(log.rows), "frame") as bar:
         for row, motion in zip(log.rows, motions, strict=True):
             record = {"file": row.file, **_fields(motion)}

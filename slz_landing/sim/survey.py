@@ -1,7 +1,6 @@
 """Camera-only flights along a script: a survey in lanes, and a hover."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -40,11 +39,14 @@ class Survey:
             for east in east_m[:: (-1) ** lane]
         ]
 
-    def passing(self, station_en_m: Array) -> Iterator[Frame]:
+    def passing(self, station_en_m: Array) -> list[Frame]:
         """Two frames in level flight. Those between stations would teach little more."""
         self._time_s += _STATION_M / _SPEED_MPS
-        for east_m in (0.0, _BASELINE_M):
-            yield self._frame(self._above(station_en_m) + (east_m, 0, 0), east_m / _SPEED_MPS)
+        above_m = self._above(station_en_m)
+        return [
+            self._frame(above_m + (east_m, 0, 0), east_m / _SPEED_MPS)
+            for east_m in (0.0, _BASELINE_M)
+        ]
 
     def hover(self, place_en_m: Array) -> Frame:
         return self._frame(self._above(place_en_m), 0.0)
