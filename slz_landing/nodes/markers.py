@@ -9,7 +9,8 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
-from slz_landing.nodes.shown import WHITE, Rgb, Spot, ring
+from slz_landing.core.drawing import WHITE, Rgb, ring
+from slz_landing.nodes.shown import Spot
 
 _ABOVE_M = (0.0, 0.0, 1.0)
 _LETTER_M = 0.6

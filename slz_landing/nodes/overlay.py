@@ -11,13 +11,14 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.drawing import BLACK, WHITE, Rgb, ring, write
 from slz_landing.core.evidence import DepthEvidence, Frame, SemanticEvidence
 from slz_landing.landing.hazards import PERSON_THRESHOLD
 from slz_landing.landing.vetoes import LIKELY_GROUND
-from slz_landing.nodes.shown import WHITE, Rgb, Spot, ring
+from slz_landing.nodes.shown import Spot
 
 _SIDE_PX, _LINE_PX, _LETTER_PX = 640, 18, 9
-_HAZARD, _PERSON, _BLACK = (255, 40, 40), (255, 0, 255), (0, 0, 0)
+_HAZARD, _PERSON = (255, 40, 40), (255, 0, 255)
 _NEAREST_M = 0.1
 
 
@@ -48,7 +49,7 @@ def overlay(
             width_px = 4 if spot.is_chosen else 1
             cv2.polylines(picture, [outline], True, spot.colour, width_px, cv2.LINE_AA)
             left, top = outline.min(axis=0).tolist()
-            _write(picture, spot.label, left, top - 6, spot.colour)
+            _write_shadowed(picture, spot.label, left, top - 6, spot.colour)
     return captioned(picture, caption)
 
 
@@ -60,7 +61,7 @@ def captioned(picture: Array, caption: str) -> Array:
     lines = textwrap.wrap(caption, max(picture.shape[1] // _LETTER_PX, 1))
     picture[: _LINE_PX * len(lines) + 8] //= 3
     for number, line in enumerate(lines, 1):
-        _write(picture, line, 6, _LINE_PX * number, WHITE)
+        _write_shadowed(picture, line, 6, _LINE_PX * number, WHITE)
     return picture
 
 
@@ -82,7 +83,6 @@ def _tint(picture: Array, where: Array, colour: Rgb) -> None:
     cv2.copyTo(cv2.transform(picture, mixing), mask, picture)
 
 
-def _write(picture: Array, text: str, x: int, y: int, colour: Rgb) -> None:
-    for shift, ink in ((1, _BLACK), (0, colour)):
-        place = (x + shift, y + shift)
-        cv2.putText(picture, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.5, ink, 1, cv2.LINE_AA)
+def _write_shadowed(picture: Array, text: str, x: int, y: int, colour: Rgb) -> None:
+    write(picture, text, (x + 1, y + 1), BLACK, 0.5)
+    write(picture, text, (x, y), colour, 0.5)

@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from slz_landing.core.arrays import Array
+from slz_landing.core.drawing import WHITE, Rgb
 from slz_landing.core.sites import Context, Site, Standing
 
-Rgb = tuple[int, int, int]
-WHITE: Rgb = (255, 255, 255)
 _FORCED: Rgb = (255, 130, 0)
 _COLOURS: dict[Standing, Rgb] = {
     Standing.LOOKOUT: (90, 170, 255),
     Standing.CANDIDATE: (255, 220, 60),
     Standing.CONFIRMED: (60, 255, 120),
 }
-_ANGLES_RAD = np.linspace(0, 2 * np.pi, 49)
-_CIRCLE = np.column_stack([np.cos(_ANGLES_RAD), np.sin(_ANGLES_RAD), 0 * _ANGLES_RAD])
 
 
 @dataclass(frozen=True)
@@ -37,8 +32,3 @@ def spots(sites: tuple[Site, ...], context: Context) -> Iterator[Spot]:
         yield Spot(site.position_enu_m, f"{rank} {word}", colour, site.id == context.site_id)
     if (chosen := context.site) and all(site.id != chosen.id for site in sites):
         yield Spot(chosen.position_enu_m, "target", WHITE, True)
-
-
-def ring(centre_enu_m: Array, radius_m: float) -> Array:
-    """(N, 3) points of a closed, level circle."""
-    return centre_enu_m + radius_m * _CIRCLE

@@ -1,11 +1,13 @@
 """One picture of a simulated flight: the path over the scene, the height, and each decision."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Pinhole, View
-from slz_landing.report.lettering import write
+from slz_landing.core.drawing import write
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.render import Renderer
 
@@ -43,19 +45,15 @@ def plan_picture(flight: Flight) -> Array:
     focal, middle = pixels_per_m * _FAR_ABOVE_M, (_SIDE_PX - 1) / 2
     level = View.level(Pinhole(_SIDE_PX, _SIDE_PX, focal, focal, middle, middle), _FAR_ABOVE_M)
     above_m = np.append(centre_m, scene.surface_m(centre_m[None])[0] + _FAR_ABOVE_M)
-    picture = Renderer(scene).render(
-        View(0.0, level.camera, above_m, level.world_from_camera, _FAR_ABOVE_M), crowd
-    )
+    picture = Renderer(scene).render(replace(level, position_enu_m=above_m), crowd)
     plan = picture.rgb
     if scene.ortho is None:
-        plan[:] = np.interp(-picture.depth_m, np.percentile(-picture.depth_m, (1, 99)), (50, 250))[
-            ..., None
-        ]
+        up_m = -picture.depth_m
+        plan[:] = np.interp(up_m, np.percentile(up_m, (1, 99)), (50, 250))[..., None]
 
     def pixel(points_m: Array) -> Array:
-        return np.rint((points_m - centre_m) * (pixels_per_m, -pixels_per_m) + middle).astype(
-            np.int32
-        )
+        offsets_px = (points_m - centre_m) * (pixels_per_m, -pixels_per_m)
+        return np.rint(offsets_px + middle).astype(np.int32)
 
     for person in crowd:
         place = pixel(np.array([person.east_m, person.north_m])).tolist()

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.drawing import Rgb
 from slz_landing.landing.hazards import PERSON_THRESHOLD
 from slz_landing.report.map_picture import GOOD, HAZARD, PERSON, UNSEEN
 
-Colour = tuple[int, int, int]
 ROUGHEST_M = 2.0
 _SIDE_PX = 400
 _ACCEPTED, _REFUSED = (40, 200, 170), (235, 130, 40)
@@ -15,7 +15,7 @@ _VERDICTS = np.array([_REFUSED, _ACCEPTED], np.uint8)
 _TINT = 0.5
 _RAMP = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_VIRIDIS)[:, 0, ::-1]
 
-LEGENDS: dict[str, dict[str, Colour]] = {
+LEGENDS: dict[str, dict[str, Rgb]] = {
     "map": {"Good": GOOD, "Hazard or unsure": HAZARD, "Maybe a person": PERSON, "Unseen": UNSEEN},
     "segmentation": {"Ground": _ACCEPTED, "Not ground": _REFUSED, "Person": PERSON},
     "depth": {"Landable": _ACCEPTED, "Not landable": _REFUSED, "No return": UNSEEN},
