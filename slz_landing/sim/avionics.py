@@ -37,6 +37,9 @@ class Estimate:
 
 
 class Avionics(Protocol):
+    charge: float
+    """Of the battery, from 0 to 1; NaN if the autopilot simulates its own."""
+
     @property
     def estimator(self) -> Estimate: ...
 

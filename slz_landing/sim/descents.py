@@ -9,14 +9,16 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Pinhole, View
+from slz_landing.core.config import Config
 from slz_landing.core.frames import body_from_camera, rotation
 from slz_landing.sim.render import Renderer
 from slz_landing.sim.scene import Scene
+from slz_landing.sim.sensors import Sensors
 
 _FRAME_S = 0.1
 _END_HEIGHT_M, _SINK_MPS, _FLARE_PER_S = 0.5, 1.5, 0.5
 _SWAY_M, _TILT_DEG, _TURN_DEG, _EXPOSURE_STOPS = (0.15, 0.04), 6.0, 60.0, 0.6
-_ATTITUDE_NOISE_DEG, _HEIGHT_NOISE_M, _COLOUR_NOISE = 0.01, (0.005, 0.002), 2.5
+_ATTITUDE_NOISE_DEG, _HEIGHT_NOISE_M = 0.01, (0.005, 0.002)
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,10 @@ def descent(
     rng, renderer = np.random.default_rng(seed), Renderer(scene)
     rates, phases = rng.uniform(0.5, 1.6, 6), rng.uniform(0, math.tau, 6)
     level_m, heading_deg = scene.surface_m(end_en_m[None])[0], rng.uniform(0, 360)
-    grain = np.rint(rng.normal(0, _COLOUR_NOISE, (camera.height + 99, camera.width + 99, 3)))
-    grain = grain.astype(np.int8)
+    sensors = Sensors(renderer, Config(), camera, rng)
     for time_s in np.arange(0, 200, _FRAME_S):
-        waves, sink_mps = (
-            np.sin(rates * time_s + phases),
-            min(_SINK_MPS, 0.15 + _FLARE_PER_S * height_m),
-        )
+        waves = np.sin(rates * time_s + phases)
+        sink_mps = min(_SINK_MPS, 0.15 + _FLARE_PER_S * height_m)
         sway_m = _SWAY_M[0] + _SWAY_M[1] * height_m
         place_m = end_en_m + sway_m * waves[:2]
         velocity_mps = sway_m * (rates * np.cos(rates * time_s + phases))[:2]
@@ -53,8 +52,6 @@ def descent(
         rgb = cv2.convertScaleAbs(
             renderer.render(view).rgb, alpha=2 ** (_EXPOSURE_STOPS * waves[5])
         )
-        top, left = rng.integers(99, size=2)
-        noise = grain[top : top + camera.height, left : left + camera.width]
         logged = (
             time_s,
             above_m + rng.normal(0, _HEIGHT_NOISE_M[0] + _HEIGHT_NOISE_M[1] * above_m),
@@ -62,7 +59,7 @@ def descent(
         )
         names = ("time_s", "height_m", "roll_deg", "pitch_deg", "yaw_deg")
         row = dict(zip(names, map(float, logged), strict=True))
-        yield Moment(cv2.add(rgb, noise, dtype=cv2.CV_8U), row, place_m, velocity_mps)
+        yield Moment(sensors.noisy("colour", rgb), row, place_m, velocity_mps)
         if height_m <= _END_HEIGHT_M:
             return
         height_m -= sink_mps * _FRAME_S

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.sim.autopilot import StandInAutopilot
+from slz_landing.core.errors import InputError
 from slz_landing.sim.avionics import Avionics
 from slz_landing.sim.walker import DESCENT_MPS, Walker
 
@@ -40,6 +40,15 @@ _WALKERS = {
     Fault.LATE_WALKER: Walker.late,
     Fault.INTRUDER: Walker.from_nowhere,
 }
+_STAND_IN_ONLY = {Fault.LINK_LOSS, Fault.LOW_BATTERY}
+_OUR_SENSORS_ONLY = {Fault.RANGE_LOSS, Fault.GPS_DRIFT, Fault.GPS_LOSS, Fault.ESTIMATOR_RESET}
+
+
+def check_possible_with_px4(faults: tuple[Fault, ...], in_gazebo: bool) -> None:
+    """PX4 has its own link and battery, and in Gazebo its own sensors too."""
+    for fault in faults:
+        if fault in _STAND_IN_ONLY or (in_gazebo and fault in _OUR_SENSORS_ONLY):
+            raise InputError(f"--fault {fault.value} cannot be done to PX4 in this set-up")
 
 
 class Mishaps:
@@ -97,7 +106,6 @@ class Mishaps:
         if now_s - self.struck_s.get(Fault.PILOT_TAKEOVER, -math.inf) < _STICKS_S:
             autopilot.move_sticks()
         if (since_s := self.struck_s.get(Fault.LOW_BATTERY)) is not None:
-            assert isinstance(autopilot, StandInAutopilot)
             autopilot.charge = max(_LOW_CHARGE - _DRAIN_PER_S * (now_s - since_s), 0.0)
 
     def spoil(self, pictures: dict[str, Array]) -> dict[str, Array]:

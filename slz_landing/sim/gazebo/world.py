@@ -17,7 +17,7 @@ from slz_landing.sim.gazebo.export import RANGE_TOPIC, actor_sdf, camera_topics,
 from slz_landing.sim.gazebo.quadrotor import Quadrotor
 from slz_landing.sim.gazebo.server import Server, stamp_s
 from slz_landing.sim.gazebo.walks import Walk
-from slz_landing.sim.world import Trial, World, stand_in
+from slz_landing.sim.world import Readings, Trial, World, stand_in
 
 
 class GazeboWorld(World):
@@ -48,6 +48,18 @@ class GazeboWorld(World):
     def warm_up(self) -> None:
         """Our renderer is not used."""
 
+    def step(self, expose: bool = True) -> Readings:
+        readings = super().step(expose)
+        self._server.check()
+        self._add_new_walkers()
+        return readings
+
+    def _add_new_walkers(self) -> None:
+        for walker in self.mishaps.walkers[self._walkers_added :]:
+            self._walkers_added += 1
+            walk = Walk.of(self.trial.scene, walker, self.now_s)
+            self._server.add(actor_sdf(f"walker_{self._walkers_added}", walk))
+
     def _measure_range_m(self) -> float:
         range_m = self._scans[0].ranges[0] if self._scans else math.nan
         return range_m if math.isfinite(range_m) else math.nan
@@ -57,11 +69,6 @@ class GazeboWorld(World):
         if not (self._images or self.autopilot.waiting_for):
             for name, (topic, _) in camera_topics(self.trial.config).items():
                 self._images[name] = self._server.latest(Image, topic)
-        self._server.check()
-        for walker in self.mishaps.walkers[self._walkers_added :]:
-            self._walkers_added += 1
-            walk = Walk.of(self.trial.scene, walker, self.now_s)
-            self._server.add(actor_sdf(f"walker_{self._walkers_added}", walk))
         if not (self._images and all(self._images.values())):
             return []
         images = {name: slot.pop() for name, slot in self._images.items()}

@@ -33,7 +33,7 @@ class Px4Sitl:
         estimate: Estimate,
         advance: Callable[[float, float], None],
     ) -> None:
-        self.estimator = estimate
+        self.estimator, self.charge = estimate, math.nan
         self.waiting_for = "PX4 has not been heard on MAVLink"
         self._station = GroundStation(stack, trial.config.px4.system_id)
         self._trial, self._vehicle, self._advance = trial, estimate.body, advance
