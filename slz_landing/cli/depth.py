@@ -25,13 +25,9 @@ def run(arguments: Namespace) -> None:
             still = Still.of(Frame(View.level(camera, math.nan), depth_m), analyser)
             landable = still.per_pixel(still.score, depth_m) > ACCEPTED
             write_picture(mask_path, landable.view(np.uint8) * np.uint8(255))
-            centroids = {
-                "format_version": 1,
-                "centroids_enu_m": _centroids_m(still.zones, still.score > ACCEPTED)
-                .round(2)
-                .tolist(),
-            }
-            zones_path.write_text(json.dumps(centroids) + "\n")
+            centroids_m = _centroids_m(still.zones, still.score > ACCEPTED).round(2)
+            zones = {"format_version": 1, "centroids_enu_m": centroids_m.tolist()}
+            zones_path.write_text(json.dumps(zones) + "\n")
             emit(arguments, None, f"{path}: {landable.mean():.0%} is landable")
             bar.update()
 

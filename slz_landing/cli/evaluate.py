@@ -17,7 +17,7 @@ from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import shrunk
 from slz_landing.recordings.labelled import LabelledPhotos
 from slz_landing.report.segmentation_scores import Scores
-from slz_landing.sim.scene import load_scene
+from slz_landing.sim.scene import is_scene, load_scene
 
 _HEIGHTS = (1, 2, 4)
 
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> None:
 def _score(segmenter: Segmenter, folder: Path, heights: tuple[int, ...]) -> dict[int, Any]:
     """For each multiple of the height that the photos were taken from."""
     pairs: Iterable[tuple[Array, Array]]
-    if (folder / "scene.json").exists():
+    if is_scene(folder):
         scene = load_scene(folder)
         if scene.ortho is None or scene.labels is None:
             raise InputError(f"{folder}: scoring needs ortho.jpg and labels.png")

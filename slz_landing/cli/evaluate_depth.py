@@ -23,27 +23,19 @@ def run(arguments: Namespace) -> None:
         if scene.labels is None:
             raise InputError(f"{folder}: scoring needs labels.png")
     sensor = LIDAR.model_copy(update={"model": arguments.model})
-    analyser, paper_network = (
-        DepthAnalyser(sensor, SAFE_LIMITS),
-        load_network(model_path(sensor), "paper"),
-    )
+    analyser = DepthAnalyser(sensor, SAFE_LIMITS)
+    paper_network = load_network(model_path(sensor), "paper")
     methods = {
         "shipped": DepthScores(ACCEPTED),
         "paper": DepthScores(0.5),
         "flatness alone": DepthScores(0.5),
     }
     rng = np.random.default_rng(arguments.seed)
+    views = (v for s in scenes for v in depth_views(s, rng, arguments.views, _HEIGHTS_M, 0.0))
     with progress_bar(len(scenes) * arguments.views, "view") as bar:
-        for seen in (
-            view
-            for scene in scenes
-            for view in depth_views(scene, rng, arguments.views, _HEIGHTS_M, 0.0)
-        ):
-            depth_m, still, paper = (
-                seen.frame.pixels,
-                Still.of(seen.frame, analyser),
-                paper_zones(seen.frame),
-            )
+        for seen in views:
+            depth_m = seen.frame.pixels
+            still, paper = Still.of(seen.frame, analyser), paper_zones(seen.frame)
             points_m = seen.frame.view.points(depth_m)
             methods["shipped"].add(seen, points_m, still.per_pixel(still.score, depth_m))
             methods["paper"].add(
@@ -52,14 +44,14 @@ def run(arguments: Namespace) -> None:
             methods["flatness alone"].add(seen, points_m, still.per_pixel(still.level, depth_m))
             bar.update()
     summaries = {name: scores.summary() for name, scores in methods.items()}
-    emit(arguments, None, " " * 16 + "".join(f"{name:>16}" for name in summaries))
+    emit(arguments, None, _table(summaries))
+    for name, summary in summaries.items():
+        emit(arguments, {"method": name, **summary}, None)
+
+
+def _table(summaries: dict[str, dict[str, float | None]]) -> str:
+    lines = [" " * 16 + "".join(f"{name:>16}" for name in summaries)]
     for measure in summaries["shipped"]:
         values = ("-" if s[measure] is None else f"{s[measure]:.3f}" for s in summaries.values())
-        emit(
-            arguments,
-            None,
-            f"{measure.replace('_', ' '):16}" + "".join(f"{value:>16}" for value in values),
-        )
-    if arguments.json:
-        for name, summary in summaries.items():
-            emit(arguments, {"method": name, **summary}, "")
+        lines.append(f"{measure.replace('_', ' '):16}" + "".join(f"{v:>16}" for v in values))
+    return "\n".join(lines)

@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from slz_landing.cli.arguments.common import HEIGHT_LIMITS_M
 from slz_landing.cli.output import emit, progress_bar
 from slz_landing.cli.places import parse_place
 from slz_landing.core.arrays import Array
@@ -19,7 +20,9 @@ from slz_landing.recordings.config_file import read_config
 from slz_landing.recordings.files import write_picture
 from slz_landing.report.flight_picture import flight_picture
 from slz_landing.report.journal import Journal
-from slz_landing.report.sim_page import fly_lockstep, write_sim_page
+from slz_landing.report.sim_page import write_sim_page
+from slz_landing.report.watching import WatchedPipeline
+from slz_landing.sim import lockstep
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
 from slz_landing.sim.generate import generate_scene
@@ -28,7 +31,6 @@ from slz_landing.sim.scoring import Referee
 from slz_landing.sim.world import Trial
 
 _DEFAULT_HEIGHTS_M = (15.0, 30.0)
-_HEIGHT_LIMITS_M = (2.0, 150.0)
 
 
 def run(arguments: Namespace) -> None:
@@ -55,15 +57,7 @@ def run(arguments: Namespace) -> None:
 
         for seed in range(arguments.seed, arguments.seed + arguments.runs):
             referee = given or Referee(generate_scene(seed))
-            rng = np.random.default_rng(seed)
-            start = (
-                start_m
-                if start_m is not None
-                else np.append(
-                    referee.point_over_hazard_m(rng),
-                    arguments.height or rng.uniform(*_DEFAULT_HEIGHTS_M),
-                )
-            )
+            start = _over_hazard_m(referee, seed, arguments.height) if start_m is None else start_m
             journal = Journal() if arguments.report else None
             trial = Trial(referee.scene, config, start, seed, faults)
             flight = fly(trial, show, arguments.record, journal)
@@ -79,6 +73,13 @@ def run(arguments: Namespace) -> None:
     if len(results) > 1:
         safe, harm = (sum(result[key] for result in results) for key in ("safe", "harm"))
         emit(arguments, None, f"{safe} of {len(results)} safe; {harm} did harm")
+
+
+def fly_lockstep(
+    trial: Trial, progress: Callable[[Flight], None], record: Path | None, journal: Journal | None
+) -> Flight:
+    stack = WatchedPipeline(trial.config, journal=journal, from_trigger=True) if journal else None
+    return lockstep.fly(trial, progress, record, stack)
 
 
 def _flier(
@@ -99,9 +100,14 @@ def _start_m(text: str | None) -> Array | None:
     if text is None:
         return None
     start_m = parse_place("--start", "E,N,H", text)
-    if not _HEIGHT_LIMITS_M[0] <= start_m[2] <= _HEIGHT_LIMITS_M[1]:
-        raise InputError("--start: H must be from {:g} to {:g} m".format(*_HEIGHT_LIMITS_M))
+    if not HEIGHT_LIMITS_M[0] <= start_m[2] <= HEIGHT_LIMITS_M[1]:
+        raise InputError("--start: H must be from {:g} to {:g} m".format(*HEIGHT_LIMITS_M))
     return start_m
+
+
+def _over_hazard_m(referee: Referee, seed: int, height_m: float | None) -> Array:
+    rng = np.random.default_rng(seed)
+    return np.append(referee.point_over_hazard_m(rng), height_m or rng.uniform(*_DEFAULT_HEIGHTS_M))
 
 
 def _faults(names: list[str]) -> tuple[Fault, ...]:

@@ -11,7 +11,7 @@ from slz_landing.core.validation import validated
 from slz_landing.training.batches import Mixture
 from slz_landing.training.checkpoints import Checkpoint
 from slz_landing.training.fit import Plan, fit
-from slz_landing.training.recipe import Recipe
+from slz_landing.training.recipe import NETWORK_PARTS, Recipe
 
 
 def run(arguments: Namespace) -> None:
@@ -28,11 +28,11 @@ def _plan(arguments: Namespace) -> Plan:
     )
     network, without = arguments.network or "kdpnet", set(arguments.without)
     if arguments.fine_tune is not None:
-        if arguments.from_scratch or arguments.network or without & {"kdp", "bilateral"}:
+        if arguments.from_scratch or arguments.network or without & NETWORK_PARTS:
             raise InputError("--fine-tune keeps the network and the weights that it is given")
         weights = arguments.fine_tune or shipped_file("models/kdpnet.weights.safetensors")
         start = Checkpoint.read(Path(weights))
         network = start.recipe.network
-        without |= start.recipe.without & {"kdp", "bilateral"}
+        without |= start.recipe.without & NETWORK_PARTS
     recipe = validated(Recipe, {"network": network, "without": without}, "the options")
     return Plan(recipe, start, arguments.steps, arguments.crop, arguments.batch)

@@ -28,9 +28,8 @@ def pack_sites(sites: SiteList) -> bytes:
     ]
     if sites.lost_camera and not rows:
         # An invalid point, as clouds may hold, carries the news.
-        return np.array(
-            [(*[np.nan] * 10, 0, 0, sites.resets, _LOST.index(sites.lost_camera))], POINT
-        ).tobytes()
+        unknown = [np.nan] * (3 + len(_MEASURES) + len(_DRIFT))
+        rows = [(*unknown, 0, 0, sites.resets, _LOST.index(sites.lost_camera))]
     return np.array(rows, POINT).tobytes()
 
 

@@ -96,11 +96,8 @@ class BagReplay:
                 self._receive_picture(name, self._early.pop(name))
 
     def _receive_picture(self, name: str, message: Any) -> None:
-        stack, camera, stamp_s = (
-            self.stack,
-            self._inputs.config.cameras[name],
-            sensors.stamp_s(message),
-        )
+        stack, camera = self.stack, self._inputs.config.cameras[name]
+        stamp_s = sensors.stamp_s(message)
         if not stack.pacers[name].wants(stamp_s):
             return
         try:

@@ -45,12 +45,13 @@ class FootageReplay:
         chosen: Site | None = None
         start_s = None
         for frame in self._frames:
-            motion, start_s = tracker(frame), frame.view.stamp_s if start_s is None else start_s
+            start_s = frame.view.stamp_s if start_s is None else start_s
+            motion, seconds = tracker(frame), frame.view.stamp_s - start_s
             if lost := bool(summary.frames and not motion.valid):
                 # Nothing says how this picture lies on the map, so it is judged by itself.
                 self.selector, chosen = Selector(self._config), None
                 summary.before_this_map = len(summary.sites)
-                summary.note(frame.view.stamp_s - start_s, "SURVEY", LOST, None)
+                summary.note(seconds, "SURVEY", LOST, None)
             position_m = frame.view.position_enu_m + np.append(motion.error_en_m, 0.0)
             placed = replace(frame, view=replace(frame.view, position_enu_m=position_m))
             self.selector.add(evidence := segmenter(placed))
@@ -60,7 +61,7 @@ class FootageReplay:
             chosen = next((s for s in sites if kept and s.id == kept.id), next(iter(sites), None))
             number = [*summary.sites, chosen.id].index(chosen.id) + 1 if chosen else 0
             reason = f"site {number} is the choice" if chosen else NO_SITE
-            summary.note(frame.view.stamp_s - start_s, "SURVEY", reason, chosen)
+            summary.note(seconds, "SURVEY", reason, chosen)
             summary.frames += 1
             progress(Step(placed, evidence, self.selector, lost, sites, chosen, number))
         return summary

@@ -1,8 +1,9 @@
 """What a replay found."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from slz_landing.core.decision import Decision
 from slz_landing.core.sites import Site, Standing
 
 
@@ -12,8 +13,7 @@ class Summary:
     """The pictures that were looked at."""
     sites: dict[int, Site] = field(default_factory=dict)
     """Each that was ever chosen, as last seen."""
-    decisions: list[tuple[float, str, str]] = field(default_factory=list)
-    """Seconds from the start, the phase and the reason."""
+    decisions: list[Decision[str]] = field(default_factory=list)
     before_this_map: int = 0
     """How many of the sites lay on an earlier map, whose place on this one is not known."""
 
@@ -22,8 +22,8 @@ class Summary:
         return list(enumerate(self.sites.values(), 1))[self.before_this_map :]
 
     def note(self, seconds: float, phase: str, reason: str, site: Site | None) -> None:
-        if not self.decisions or self.decisions[-1][1:] != (phase, reason):
-            self.decisions.append((round(seconds, 2), phase, reason))
+        if not (self.decisions and self.decisions[-1].says(phase, reason)):
+            self.decisions.append(Decision(round(seconds, 2), phase, reason))
         if site and site.standing is not Standing.LOOKOUT:
             self.sites[site.id] = site
 
@@ -40,8 +40,5 @@ class Summary:
                 }
                 for site in self.sites.values()
             ],
-            "decisions": [
-                dict(zip(("seconds", "phase", "reason"), decision, strict=True))
-                for decision in self.decisions
-            ],
+            "decisions": list(map(asdict, self.decisions)),
         }

@@ -1,1 +1,1 @@
-"""Pictures for people."""
+"""Pages, pictures and tables for people."""

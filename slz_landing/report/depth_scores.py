@@ -44,13 +44,12 @@ class DepthScores:
         }
         # The hexagon with those six as its radii, against the one whose radii are all 1.
         radii = np.array(list(measures.values()), float)
-        errors_m = np.array(self._centroid_errors_m)
+        errors_m = self._centroid_errors_m
+        rms_m = round(float(np.sqrt(np.mean(np.square(errors_m)))), 2) if errors_m else None
         return {
             "precision": share(tp, tp + fp),
             **measures,
             "polygon_area": share(radii @ np.roll(radii, 1), 6 * np.isfinite(radii).all()),
             "roof_accepted": share(self._roofs[1], self._roofs.sum()),
-            "centroid_rms_m": round(float(np.sqrt(np.mean(errors_m**2))), 2)
-            if len(errors_m)
-            else None,
+            "centroid_rms_m": rms_m,
         }

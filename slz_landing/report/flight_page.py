@@ -40,7 +40,7 @@ def write_flight_page(path: Path, journal: Journal, config: Config, account: Acc
         "pictures": list(uris),
         "moments": [_moment(moment, zero_s, numbers) for moment in moments],
         "decisions": [
-            {"t": _rounded(d.at_s - zero_s), "phase": d.phase, "reason": d.reason}
+            {"t": _rounded(d.seconds - zero_s), "phase": d.phase, "reason": d.reason}
             for d in journal.decisions
         ],
         "decision_count": journal.decision_count,

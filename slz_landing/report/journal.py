@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.decision import Decision
 from slz_landing.core.sites import Site
 from slz_landing.landing.layers import CELL_M
 from slz_landing.report.map_picture import MapCells
@@ -40,16 +41,9 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Decision:
-    at_s: float
-    phase: str
-    reason: str
-
-
-@dataclass(frozen=True)
 class Moment:
     at_s: float
-    decision: Decision | None = None
+    decision: Decision[str] | None = None
     site_id: int | None = None
     sites: tuple[Site, ...] = ()
     pictures: dict[str, Picture] = field(default_factory=dict)
@@ -66,15 +60,15 @@ class Journal:
         self.decision_count = 0
         self.sees_people = False
         """Whether the pictures tell people from other hazards."""
-        self._first: list[Decision] = []
-        self._last: deque[Decision] = deque(maxlen=MAX_DECISIONS - _FIRST_DECISIONS)
+        self._first: list[Decision[str]] = []
+        self._last: deque[Decision[str]] = deque(maxlen=MAX_DECISIONS - _FIRST_DECISIONS)
         self._reel: Reel[Moment] = Reel(_EVERY_S, MAX_MOMENTS, MAX_PICTURE_BYTES)
         self._now = Moment(math.nan)
         self._unpainted: dict[str, Callable[[], Picture]] = {}
         self._has_decided, self._listed_s = False, math.nan
 
     @property
-    def decisions(self) -> list[Decision]:
+    def decisions(self) -> list[Decision[str]]:
         """Of a great many, the first and the last."""
         return [*self._first, *self._last]
 
@@ -115,7 +109,7 @@ class Journal:
     def decide(self, now_s: float, phase: str, reason: str, site_id: int | None) -> None:
         """Only a change of phase or reason is a new decision."""
         last, reason = self._now.decision, reason[:_MAX_LETTERS]
-        if last is None or (last.phase, last.reason) != (phase, reason):
+        if last is None or not last.says(phase, reason):
             last, self._has_decided = Decision(now_s, phase, reason), True
             (self._first if len(self._first) < _FIRST_DECISIONS else self._last).append(last)
             self.decision_count += 1

@@ -1,6 +1,5 @@
 """The page of a simulated flight, which adds the referee's verdict and what really happened."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from slz_landing.report.campaign_table import Result, kind_of
@@ -8,10 +7,7 @@ from slz_landing.report.flight_page import Account, write_flight_page
 from slz_landing.report.flight_picture import plan_picture
 from slz_landing.report.journal import Journal
 from slz_landing.report.page import data_uri
-from slz_landing.report.watching import WatchedPipeline
-from slz_landing.sim import lockstep
 from slz_landing.sim.flight import Flight
-from slz_landing.sim.world import Trial
 
 _FACTS = {
     "seconds": ("Time", "{:.1f} s"),
@@ -21,13 +17,6 @@ _FACTS = {
     "start": ("Start E, N, H", "{0[0]:.1f}, {0[1]:.1f}, {0[2]:.1f} m"),
     "crashed": ("Crashed", "{}"),
 }
-
-
-def fly_lockstep(
-    trial: Trial, progress: Callable[[Flight], None], record: Path | None, journal: Journal | None
-) -> Flight:
-    stack = WatchedPipeline(trial.config, journal=journal, from_trigger=True) if journal else None
-    return lockstep.fly(trial, progress, record, stack)
 
 
 def page_name(result: Result) -> str:

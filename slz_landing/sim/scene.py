@@ -70,6 +70,10 @@ class Scene:
         return np.isin(self.labels, [i for i, name in self.class_names.items() if name in names])
 
 
+def is_scene(folder: Path) -> bool:
+    return (folder / "scene.json").exists()
+
+
 def check_sides(picture: Path) -> None:
     """Refuse, before it is decoded, a picture that no scene can hold."""
     if not all(2 <= side <= _MAX_SIDE_PX for side in stored_size(picture)):

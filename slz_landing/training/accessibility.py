@@ -81,19 +81,16 @@ def _labelled(
         for numbers in (superpixels.ravel(), superpixels[usable])
     )
     kept = 2 * used > size
-    return features[kept], (
-        2 * np.bincount(superpixels[usable & good], minlength=len(features)) > used
-    )[kept]
+    is_good = 2 * np.bincount(superpixels[usable & good], minlength=len(features)) > used
+    return features[kept], is_good[kept]
 
 
 def _fit(samples: list[tuple[Array, Array]], steps: int) -> Layers:
     features, accessible = map(np.concatenate, zip(*samples, strict=True))
     torch.manual_seed(0)
     mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-6
-    inputs, labels = (
-        torch.from_numpy((features - mean) / deviation),
-        torch.from_numpy(accessible).long(),
-    )
+    inputs = torch.from_numpy((features - mean) / deviation)
+    labels = torch.from_numpy(accessible).long()
     linear = [nn.Linear(*sizes) for sizes in pairwise(WIDTHS)]
     network = nn.Sequential(
         *(part for layer in linear[:-1] for part in (layer, nn.ReLU())), linear[-1]

@@ -60,11 +60,8 @@ def recolour(rng: np.random.Generator, rgb: Array) -> Array:
     """Other light and another camera: exposure, colour cast, haze, shade, blur and noise."""
     saturation = log_uniform(rng, 0.55, 1.45) if rng.random() > 0.04 else 0.0
     mix = saturation * np.eye(3) + (1 - saturation) / 3 + rng.normal(0, 0.025, (3, 3))
-    gamma, gain, haze = (
-        log_uniform(rng, 0.65, 1.4),
-        log_uniform(rng, 0.7, 1.35),
-        rng.uniform(-10, 30),
-    )
+    gamma, gain = log_uniform(rng, 0.65, 1.4), log_uniform(rng, 0.7, 1.35)
+    haze = rng.uniform(-10, 30)
     curve = np.clip(255 * (np.arange(256) / 255) ** gamma * gain * (1 - haze / 255) + haze, 0, 255)
     picture: Array = cv2.LUT(cv2.transform(rgb, mix), curve.astype(np.float32))
     if rng.random() < 0.2:

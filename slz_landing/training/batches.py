@@ -12,7 +12,7 @@ from slz_landing.core.label_sets import is_coarse
 from slz_landing.recordings.labelled import LabelledPhotos
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.photo import scene_from_photo
-from slz_landing.sim.scene import load_scene
+from slz_landing.sim.scene import is_scene, load_scene
 from slz_landing.training import augment
 from slz_landing.training.sources import FINE_M_PER_PX, Crop, Flights, Photos, Source
 
@@ -25,10 +25,10 @@ class Mixture:
     """Draws from photo folders, scene folders and `generated` made-up scenes."""
 
     def __init__(self, folders: list[Path], generated: int) -> None:
-        scenes = [load_scene(f) for f in folders if (f / "scene.json").exists()]
+        scenes = [load_scene(folder) for folder in folders if is_scene(folder)]
         if any(scene.ortho is None for scene in scenes):
             raise InputError("a training scene needs an ortho.jpg")
-        sets = [LabelledPhotos(f) for f in folders if not (f / "scene.json").exists()]
+        sets = [LabelledPhotos(folder) for folder in folders if not is_scene(folder)]
         fine = [Photos(photos) for photos in sets if not is_coarse(photos.class_names)]
         coarse = [Photos(photos) for photos in sets if is_coarse(photos.class_names)]
         pairs = [pair for photos in fine for pair in photos.pairs]

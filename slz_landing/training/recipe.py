@@ -11,6 +11,7 @@ from slz_landing.training.networks.lraspp import LrAspp
 from slz_landing.training.networks.unet import GROUPINGS, OTHER, UNet
 
 Part = Literal["kdp", "bilateral", "edge-loss", "focal-loss", "height-weights", "ground-loss"]
+NETWORK_PARTS: frozenset[Part] = frozenset({"kdp", "bilateral"})
 
 
 class Recipe(BaseModel):
@@ -21,7 +22,7 @@ class Recipe(BaseModel):
 
     @model_validator(mode="after")
     def _has_the_parts(self) -> "Recipe":
-        if self.network != "kdpnet" and self.without & {"kdp", "bilateral"}:
+        if self.network != "kdpnet" and self.without & NETWORK_PARTS:
             raise ValueError("only kdpnet has the parts kdp and bilateral")
         return self
 

@@ -7,9 +7,10 @@ import pytest
 from builders import CAMERA, ROOT
 
 from slz_landing.cli.main import main
+from slz_landing.cli.sim import fly_lockstep
 from slz_landing.core.config import Config
 from slz_landing.report.journal import Journal
-from slz_landing.report.sim_page import fly_lockstep, write_sim_page
+from slz_landing.report.sim_page import write_sim_page
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.scene import Scene, save_scene

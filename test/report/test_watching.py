@@ -7,9 +7,10 @@ from builders import CAMERA, DEPTH_ONLY, block, terrain
 from pages import map_colour, page_data
 
 from slz_landing.cli.main import main
+from slz_landing.cli.sim import fly_lockstep
 from slz_landing.report.journal import Journal
 from slz_landing.report.map_picture import GOOD, HAZARD
-from slz_landing.report.sim_page import fly_lockstep, headline, verdict
+from slz_landing.report.sim_page import headline, verdict
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.lockstep import fly
 from slz_landing.sim.scoring import UNLABELLED

@@ -16,6 +16,8 @@ def within(kind: type[int] | type[float], low: float, high: float) -> Callable[[
     return number
 
 
+HEIGHT_LIMITS_M = (2, 150)
+HEIGHT = within(float, *HEIGHT_LIMITS_M)
 SEED, SCALE = within(int, 0, 2**32), within(float, 0.002, 10)
 VIEWS, HFOV = within(int, 1, 10_000), within(float, 5, 150)
 CONFIG = "a parameter file, as for the launch"

@@ -2,25 +2,14 @@
 
 from pathlib import Path
 
-from slz_landing.cli.arguments.common import (
-    CONFIG,
-    SCALE,
-    SEED,
-    Command,
-    within,
-)
+from slz_landing.cli.arguments.common import CONFIG, HEIGHT, SCALE, SEED, Command, within
 
 
 def declare(command: Command) -> None:
     add = command("sim", "Fly closed-loop landings in the simulator")
     add("scene", nargs="?", type=Path, metavar="SCENE", help="a scene folder (default: generated)")
     add("--start", metavar="E,N,H", help="metres; H is above the surface (default: over a hazard)")
-    add(
-        "--height",
-        type=within(float, 2, 150),
-        metavar="M",
-        help="of a start over a hazard (default: 15 to 30)",
-    )
+    add("--height", type=HEIGHT, metavar="M", help="of a start over a hazard (default: 15 to 30)")
     add(
         "--sensors",
         metavar="rgb,depth",

@@ -2,13 +2,7 @@
 
 from pathlib import Path
 
-from slz_landing.cli.arguments.common import (
-    MODEL,
-    SEED,
-    VIEWS,
-    Command,
-    within,
-)
+from slz_landing.cli.arguments.common import MODEL, SEED, VIEWS, Command, within
 
 
 def declare(command: Command) -> None:

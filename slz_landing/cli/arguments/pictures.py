@@ -2,21 +2,14 @@
 
 from pathlib import Path
 
-from slz_landing.cli.arguments.common import (
-    CONFIG,
-    HFOV,
-    MODEL,
-    SCALE,
-    Command,
-    within,
-)
+from slz_landing.cli.arguments.common import CONFIG, HEIGHT, HFOV, MODEL, SCALE, Command, within
 
 
 def declare(command: Command) -> None:
     add = command("assess", "Rank the landing sites in a downward photo, or in each of a folder's")
     add("image", type=Path, metavar="IMAGE", help="a JPEG, PNG or TIFF, or a folder of them")
     tagged = " (default: from the photo's tags)"
-    add("--height", type=within(float, 2, 150), metavar="M", help=f"above ground{tagged}")
+    add("--height", type=HEIGHT, metavar="M", help=f"above ground{tagged}")
     add("--hfov", type=HFOV, metavar="DEG", help=f"field of view across{tagged}")
     add(
         "--heading",

@@ -2,12 +2,7 @@
 
 from pathlib import Path
 
-from slz_landing.cli.arguments.common import (
-    CONFIG,
-    HFOV,
-    Command,
-    within,
-)
+from slz_landing.cli.arguments.common import CONFIG, HFOV, Command, within
 
 
 def declare(command: Command) -> None:
