@@ -8,11 +8,12 @@ from slz_landing.cli.output import emit, output_paths, progress_bar
 from slz_landing.core.config import SegmentationConfig
 from slz_landing.landing.hazards import accepted_by_colour, with_people_marked
 from slz_landing.perception.segmentation.stage import Segmenter
-from slz_landing.recordings.files import read_rgb, write_picture
+from slz_landing.recordings.files import read_rgb, stored_size, write_picture
 
 
 def run(arguments: Namespace) -> None:
     outputs = output_paths(arguments.images, arguments.out, (".png", ".safe.png"))
+    stored_size(arguments.images[0])  # If that is no picture, say so before the model loads.
     segmenter = Segmenter(SegmentationConfig(model=arguments.model, threads=2))
     with progress_bar(len(outputs), "photo") as bar:
         for image, (classes_path, safe_path) in outputs.items():
