@@ -1,7 +1,10 @@
-"""The stages wired together in one thread, for lockstep runs and replay."""
+"""The stages wired together in one process, for lockstep runs and replay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +29,14 @@ from slz_landing.px4.vision import external_vision
 
 Stage = Callable[[Frame], Evidence | None]
 CAMERA_OF = {"depth": "depth", "motion": "colour", "segmentation": "colour", "roughness": "colour"}
+_ASIDE = ThreadPoolExecutor(1)
+
+
+class Picture(NamedTuple):
+    camera: str
+    stamp_s: float
+    pixels: Array
+    lens: Lens
 
 
 def perception_stages(
@@ -83,20 +94,45 @@ class Pipeline:
         """Whether any camera's picture of that moment would be looked at."""
         return any(pacer.wants(stamp_s) for pacer in self.pacers.values())
 
-    def receive_picture(self, camera: str, stamp_s: float, pixels: Array, lens: Lens) -> None:
-        if not self.pacers[camera].wants(stamp_s):
-            return
+    def receive_pictures(self, pictures: Sequence[Picture]) -> None:
+        """At most one from each camera, depth first.
+
+        The network runs beside the other stages. Evidence is fused in a fixed order, so the result
+        is that of one thread.
+        """
+        frames = {p.camera: frame for p in pictures if (frame := self._ingested(p))}
+        jobs: dict[str, Callable[[], Evidence | None]] = {
+            name: partial(stage, frames[CAMERA_OF[name]])
+            for name, stage in self.stages.items()
+            if CAMERA_OF[name] in frames
+        }
+        if "segmentation" in jobs:
+            jobs["segmentation"] = _ASIDE.submit(jobs["segmentation"]).result
+        found = {}
+        for name in sorted(jobs, key=lambda name: name == "segmentation"):
+            with self._noting_refusal(CAMERA_OF[name]):
+                found[name] = jobs[name]()
+        for name in jobs:
+            if evidence := found.get(name):
+                self.receive(evidence)
+                self.on_evidence(frames[CAMERA_OF[name]], evidence)
+
+    def _ingested(self, picture: Picture) -> Frame | None:
+        camera, stamp_s, pixels, lens = picture
+        if self.pacers[camera].wants(stamp_s):
+            self.refusals.pop(camera, None)
+            with self._noting_refusal(camera):
+                frame = self.ingests[camera].frame(stamp_s, pixels, lens, self.commander.context)
+                self.pacers[camera].note(frame)
+                return frame
+        return None
+
+    @contextmanager
+    def _noting_refusal(self, camera: str) -> Iterator[None]:
         try:
-            frame = self.ingests[camera].frame(stamp_s, pixels, lens, self.commander.context)
-            self.pacers[camera].note(frame)
-            for name, stage in self.stages.items():
-                if CAMERA_OF[name] == camera and (evidence := stage(frame)):
-                    self.receive(evidence)
-                    self.on_evidence(frame, evidence)
+            yield
         except InputError as refusal:
             self.refusals[camera] = str(refusal)
-        else:
-            self.refusals.pop(camera, None)
 
     def receive(self, evidence: Evidence) -> None:
         self.selector.add(evidence)

@@ -20,9 +20,9 @@ def enough_m_per_px(config: Config, height_m: float) -> float:
 
 
 class Pacer:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, every_frame: bool = False) -> None:
         # PX4 stops fusing a velocity that comes less often than every 0.2 s.
-        self._unpaced = config.px4.external_vision
+        self._unpaced = every_frame or config.px4.external_vision
         self._taken_s, self._rest_s = -math.inf, 0.0
 
     def wants(self, stamp_s: float) -> bool:

@@ -11,7 +11,7 @@ from slz_landing.landing.commander import TICK_S, Commander
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
-from slz_landing.pipeline import Pipeline
+from slz_landing.pipeline import Picture, Pipeline
 from slz_landing.recordings import sensors
 from slz_landing.recordings.bags.reader import Bag
 from slz_landing.recordings.bags.topics import Inputs
@@ -105,7 +105,7 @@ class BagReplay:
         except InputError as refusal:
             stack.refusals[name] = str(refusal)
             return
-        stack.receive_picture(name, stamp_s, *picture)
+        stack.receive_pictures([Picture(name, stamp_s, *picture)])
         self.summary.frames += name not in stack.refusals
 
     def _tick_until(self, now_s: float) -> None:

@@ -1,13 +1,13 @@
 """Fills a journal from a stack that runs in this thread. It reads, and changes nothing."""
 
 import time
+from collections.abc import Sequence
 from copy import copy
 from functools import partial
 
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.camera import Lens
 from slz_landing.core.config import Config
 from slz_landing.core.evidence import (
     DepthEvidence,
@@ -20,7 +20,7 @@ from slz_landing.core.sites import SiteList
 from slz_landing.core.vehicle import Autopilot
 from slz_landing.landing.commander import Commander
 from slz_landing.landing.states import Phase
-from slz_landing.pipeline import Pipeline
+from slz_landing.pipeline import Picture, Pipeline
 from slz_landing.replay.footage import LOST, NO_SITE, Step
 from slz_landing.report import panels
 from slz_landing.report.journal import Journal
@@ -47,11 +47,12 @@ class WatchedPipeline(Pipeline):
         self._listed: SiteList | None = None
         self._computing_s = 0.0
 
-    def receive_picture(self, camera: str, stamp_s: float, pixels: Array, lens: Lens) -> None:
-        if camera == "colour" and self.pacers[camera].wants(stamp_s):
-            self._pixels = pixels
+    def receive_pictures(self, pictures: Sequence[Picture]) -> None:
+        for camera, stamp_s, pixels, _ in pictures:
+            if camera == "colour" and self.pacers[camera].wants(stamp_s):
+                self._pixels = pixels
         began_s = time.perf_counter()
-        super().receive_picture(camera, stamp_s, pixels, lens)
+        super().receive_pictures(pictures)
         self._computing_s += time.perf_counter() - began_s
 
     def on_evidence(self, frame: Frame, evidence: Evidence) -> None:

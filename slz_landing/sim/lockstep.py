@@ -1,4 +1,4 @@
-"""A landing with the stack and the world in one thread: repeatable, and as fast as it can go."""
+"""A landing with the stack and the world taking turns: repeatable, and as fast as it can go."""
 
 from collections.abc import Callable
 from contextlib import closing, nullcontext
@@ -11,7 +11,7 @@ from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S as WATCHDOG_TICK_S
 from slz_landing.landing.watchdog import Watchdog
-from slz_landing.pipeline import Pipeline
+from slz_landing.pipeline import Picture, Pipeline
 from slz_landing.px4.offboard import mode_request
 from slz_landing.sim.faults import Fault
 from slz_landing.sim.flight import Flight
@@ -24,7 +24,7 @@ _RESTART_S = 6.0
 
 def fly(
     trial: Trial,
-    progress: Callable[[Flight], None] = lambda _: None,
+    progress: Callable[[Flight], object] = lambda _: None,
     record: Path | None = None,
     stack: Pipeline | None = None,
 ) -> Flight:
@@ -34,7 +34,7 @@ def fly(
 
 
 def _fly(
-    world: World, stack: Pipeline, progress: Callable[[Flight], None], bag: Recording | None
+    world: World, stack: Pipeline, progress: Callable[[Flight], object], bag: Recording | None
 ) -> Flight:
     flight, watchdog, restarted = Flight(world), Watchdog(), False
     while flight.outcome is None:
@@ -71,8 +71,9 @@ def _sense(world: World, stack: Pipeline, perceiving: bool, bag: Recording | Non
         if bag:
             bag.add_readings(world, readings)
         readings.feed(stack.telemetry, world.now_s)
-        for camera, stamp_s, pixels in readings.pictures:
-            stack.receive_picture(camera, stamp_s, pixels, Lens(world.trial.camera))
+        if readings.pictures:
+            lens = Lens(world.trial.camera)
+            stack.receive_pictures([Picture(*taken, lens) for taken in readings.pictures])
 
 
 def _command(world: World, stack: Pipeline, bag: Recording | None) -> None:

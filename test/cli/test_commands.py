@@ -150,7 +150,7 @@ def test_scores_follow_their_definitions():
 def test_bench_reports_each_stage(slz):
     rows = {
         row["stage"]: row
-        for row in map(json.loads, slz("bench --width 160 --json")[1].splitlines())
+        for row in map(json.loads, slz("bench --width 192 --height 120 --json")[1].splitlines())
     }
     assert list(rows) == [
         "ingest",
@@ -161,8 +161,11 @@ def test_bench_reports_each_stage(slz):
         "map",
         "selector",
         "commander",
-        "loop",
         "textons",
+        "network",
+        "loop",
+        "loop-p95",
+        "lockstep",
     ]
     assert all(row["ms"] > 0 for row in rows.values())
-    assert all(rows[stage]["baseline_ms"] > 0 for stage in list(rows)[:5])
+    assert all(rows[stage]["baseline_ms"] > 0 for stage in (*list(rows)[:5], "loop", "lockstep"))
