@@ -6,8 +6,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 import numpy as np
-import rclpy
-from rclpy.signals import SignalHandlerOptions
 
 from slz_landing.cli.output import emit
 from slz_landing.core.camera import Pinhole, View
@@ -15,6 +13,7 @@ from slz_landing.core.checks import Check
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
+from slz_landing.nodes.base import joined
 from slz_landing.nodes.probe import Probe
 from slz_landing.nodes.processes import environment
 from slz_landing.perception.segmentation.stage import Segmenter
@@ -45,13 +44,10 @@ def run(arguments: Namespace) -> int:
 
 def _checks(arguments: Namespace, config: Config, of_parameters: list[Check]) -> Iterator[Check]:
     os.environ.update(environment(arguments.dds_profile))
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
+    with joined():
         probe = Probe(config)
         probe.listen(arguments.seconds)
         heard, armed = list(probe.checks()), probe.is_armed
-    finally:
-        rclpy.shutdown()
     yield from heard
     yield from of_parameters
     if config.colour.enabled:

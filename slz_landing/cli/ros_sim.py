@@ -10,9 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import rclpy
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 
 from slz_landing.cli.rig import Rig
 from slz_landing.cli.ros_listener import Listener
@@ -20,7 +18,7 @@ from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import spinning_aside
+from slz_landing.nodes.base import joined, spinning_aside
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
 from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.recordings.config_file import write_config
@@ -31,7 +29,7 @@ from slz_landing.sim.wire import rewired
 from slz_landing.sim.world import Trial
 
 # The first start compiles the kernels; later ones take seconds.
-_READY_WITHIN_S = 180.0
+READY_WITHIN_S = 180.0
 _OURS = Rig()
 
 
@@ -72,7 +70,7 @@ def fly(
     ):
         if record:
             processes.start("recorder", str(record))
-        deadline_s = node.now_s() + _READY_WITHIN_S
+        deadline_s, is_unchecked = node.now_s() + READY_WITHIN_S, rig.px4
         while node.flight.outcome is None:
             node.advance()
             _crash_if_due(node.flight, processes)
@@ -82,8 +80,9 @@ def fly(
                     f"the {name} process ended: {''.join(log.readlines()[-1:]).strip()}"
                 )
             if node.flight.began_s is None:
-                if rig.px4 and not node.world.autopilot.waiting_for:
+                if is_unchecked and not node.world.autopilot.waiting_for:
                     _check_px4_is_bridged(node)
+                    is_unchecked = False
                 node.trigger_when_ready()
                 if node.now_s() > deadline_s:
                     raise InputError(f"the landing cannot begin: {node.waiting_for}")
@@ -121,15 +120,12 @@ def rehearsal(
     """The onboard processes, writing to the file descriptor `log`, and a world for them."""
     # Under a name of its own, a rehearsal cannot reach a real autopilot.
     namespace = f"/sim_{os.getpid()}_{trial.seed}"
-    trial = replace(trial, config=_under(namespace, trial.config, rig.px4))
+    trial = replace(trial, config=under(namespace, trial.config, rig.px4))
     os.environ.update(environment())
     with ExitStack() as stack:
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-        stack.callback(rclpy.shutdown)
         world = rig.world(stack, trial)
-        parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
-        write_config(trial.config, parameters)
-        arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
+        stack.enter_context(joined())
+        arguments = node_arguments(stack, trial.config, namespace)
         if world.keeps_own_time:
             arguments += ["-p", "use_sim_time:=true", "-r", f"/clock:={namespace}/clock"]
         processes = Processes(stack, arguments, log)
@@ -141,6 +137,13 @@ def rehearsal(
                 spinning_aside(Listener(journal, trial.config, namespace, node.now_s))
             )
         yield node, processes
+
+
+def node_arguments(stack: ExitStack, config: Config, namespace: str) -> list[str]:
+    """They name a parameter file, which lasts as long as `stack`."""
+    parameters = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.yaml")
+    write_config(config, parameters)
+    return ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:={namespace}"]
 
 
 def _setpoint_timer(timed: SimNode) -> Node:
@@ -155,7 +158,8 @@ def _setpoint_timer(timed: SimNode) -> Node:
     return node
 
 
-def _under(namespace: str, config: Config, px4: bool) -> Config:
+def under(namespace: str, config: Config, px4: bool) -> Config:
+    """With every topic in that namespace; with `px4`, its own are in SITL's."""
     cameras = {
         name: (f"{namespace}/{name}/image", f"{namespace}/{name}/camera_info")
         for name in config.cameras

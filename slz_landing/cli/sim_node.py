@@ -23,7 +23,7 @@ from slz_landing.sim.stopwatch import Stopwatch
 from slz_landing.sim.wire import sensor_messages
 from slz_landing.sim.world import STEP_S, Readings, World
 
-_PX4_OUTPUT = QoSProfile(
+PX4_OUTPUT = QoSProfile(
     depth=1, reliability=ReliabilityPolicy.BEST_EFFORT, durability=DurabilityPolicy.TRANSIENT_LOCAL
 )
 _LATE_S = 0.1
@@ -40,7 +40,7 @@ class SimNode(Node):
         self.waiting_for = "the commander has not started"
         config = world.trial.config
         told, heard = ((), ()) if px4 else ((*FROM_PX4, "VehicleCommandAck"), TO_PX4)
-        self._px4 = px4_link.Sender(self, config.px4.namespace, told, _PX4_OUTPUT)
+        self._px4 = px4_link.Sender(self, config.px4.namespace, told, PX4_OUTPUT)
         px4_link.subscribe(self, config.px4.namespace, heard, self._on_px4)
         self._clock_out = self.create_publisher(Clock, "clock", 1) if world.keeps_own_time else None
         self._frames = {camera.topic: name for name, camera in config.cameras.items()}

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import rclpy
@@ -123,19 +123,24 @@ def hurry() -> None:
         os.setpriority(os.PRIO_PROCESS, 0, _URGENT)
 
 
-def run_process(body: Callable[[threading.Event], None]) -> None:
-    """Run `body` until it returns, which it should do soon after its event is set.
+@contextmanager
+def joined(arguments: Sequence[str] = ()) -> Iterator[None]:
+    """ROS, without rclpy's signal handling: that would close the publishers before a last word."""
+    rclpy.init(args=list(arguments), signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield
+    finally:
+        rclpy.shutdown()
 
-    rclpy's own signal handling would close the publishers first, and leave no last word to PX4.
-    """
+
+def run_process(body: Callable[[threading.Event], None]) -> None:
+    """Run `body` until it returns, which it should do soon after its event is set."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        body(stop)
+        with joined(sys.argv):
+            body(stop)
     except InputError as error:
         print(f"slz_landing: {error}", file=sys.stderr)
         raise SystemExit(2) from None
-    finally:
-        rclpy.shutdown()

@@ -1,5 +1,7 @@
 """What the commander node and its shadow share: hearing PX4 and the sites, and the status."""
 
+import math
+
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import PointCloud2
@@ -20,7 +22,7 @@ class DecidingNode(ConfiguredNode):
         self.commander = Commander(self.config)
         self.telemetry = px4_link.LiveTelemetry(self, FROM_PX4)
         self._status = self.create_publisher(DiagnosticArray, messages.STATUS, 10)
-        self._logged = ""
+        self._logged, self._sites_stamp_s = "", math.nan
         self.create_subscription(PointCloud2, messages.SITES, self._on_sites, messages.LATEST)
         self.create_subscription(Odometry, messages.DRIFT, self._on_drift, messages.LATEST)
         self.every(TICK_S, self.tick)
@@ -34,7 +36,8 @@ class DecidingNode(ConfiguredNode):
         autopilot = self.telemetry.autopilot(now_s)
         self.obey(commander.step(autopilot, now_s))
         status = Status.of_commander(commander, commander.objection(autopilot, now_s))
-        self._status.publish(messages.status_message(status, now_s, self.config.frames.world))
+        frame = self.config.frames.world
+        self._status.publish(messages.status_message(status, now_s, frame, self._sites_stamp_s))
         if str(status) != self._logged:
             self._logged = str(status)
             self.get_logger().info(self._logged)
@@ -42,6 +45,7 @@ class DecidingNode(ConfiguredNode):
     def _on_sites(self, cloud: PointCloud2) -> None:
         listed = unpack_sites(cloud.data, stamp_s(cloud))
         self.commander.receive(listed)
+        self._sites_stamp_s = listed.stamp_s
         if (chosen := self.commander.site) and all(s.id != chosen.id for s in listed.sites):
             self.tick()  # Someone may be on the site: that cannot wait for the timer.
 

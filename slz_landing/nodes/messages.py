@@ -4,6 +4,7 @@ rclpy serialises a NumPy scalar or an int in a float field as garbage, hence eac
 """
 
 import array
+import math
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -23,6 +24,7 @@ from slz_landing.recordings.site_cloud import POINT, pack_sites
 SITES, STATUS, LAND, CANCEL = "slz/sites", "slz/status", "slz/land", "slz/cancel"
 DRIFT, RECORDED_STATUS = "slz/drift", "recorded/status"
 WORLD_FRAME, GROUND_FRAME = "odom", "slz_ground"
+SITES_STAMP = "sites_stamp_s"
 _UNKNOWN_VARIANCE = 1e6
 
 # Best effort hears reliable publishers too, and a depth of one keeps old images from queueing.
@@ -113,6 +115,10 @@ def diagnostic(name: str, good: bool, message: str, **values: object) -> Diagnos
     )
 
 
-def status_message(status: Status, now_s: float, frame: str = WORLD_FRAME) -> DiagnosticArray:
-    entry = diagnostic("commander", status.is_good, status.reason, **status.values)
+def status_message(
+    status: Status, now_s: float, frame: str = WORLD_FRAME, sites_stamp_s: float = math.nan
+) -> DiagnosticArray:
+    """`sites_stamp_s` is that of the list from which this tick's orders were made."""
+    values = status.values | {SITES_STAMP: f"{sites_stamp_s:.6f}"}
+    entry = diagnostic("commander", status.is_good, status.reason, **values)
     return DiagnosticArray(header=header(now_s, frame), status=[entry])

@@ -40,7 +40,8 @@ TOPICS = {
     STATUS: Offer(
         DiagnosticArray,
         "The reason for the phase; `phase`, `waiting_for`, `forced`, `lost_camera`, "
-        "`fence_centre_enu_m`, `site_id`, `site_enu_m`, `drift_en_m`",
+        "`fence_centre_enu_m`, `site_id`, `site_enu_m`, `drift_en_m`, and the `sites_stamp_s` of "
+        "the list that this tick acted on",
         on_demand=False,
     ),
     SITES: Offer(PointCloud2, "[Sites](#sites), best first", on_demand=False),

@@ -9,6 +9,8 @@ from slz_landing.core.config import Config
 from slz_landing.sim.sensors import RANGE_LIMITS_M
 from slz_landing.sim.world import Readings, World
 
+_ENCODINGS = {"uint8": "rgb8", "uint16": "16UC1", "float32": "32FC1"}
+
 
 def rewired(
     config: Config, px4: dict[str, Any], range_topic: str, cameras: dict[str, tuple[str, str]]
@@ -35,6 +37,6 @@ def sensor_messages(
         projection = np.column_stack([camera.matrix, np.zeros(3)])
         matrices = {"k": camera.matrix.ravel().tolist(), "p": projection.ravel().tolist()}
         yield config.cameras[name].info_topic, "CameraInfo", stamp_s, size | matrices
-        layout = {"encoding": "rgb8" if name == "colour" else "32FC1", "step": pixels[0].nbytes}
+        layout = {"encoding": _ENCODINGS[pixels.dtype.name], "step": pixels[0].nbytes}
         data = {"data": np.ascontiguousarray(pixels).view(np.uint8).ravel()}
         yield config.cameras[name].topic, "Image", stamp_s, size | layout | data

@@ -5,7 +5,7 @@ import pytest
 from builders import DEPTH_ONLY, block, terrain
 
 from slz_landing.cli.rig import Rig
-from slz_landing.cli.ros_sim import _under
+from slz_landing.cli.ros_sim import under
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.sim.world import Trial
@@ -14,7 +14,7 @@ from slz_landing.sim.world import Trial
 @pytest.mark.parametrize("own", ["", "/px4_1"])
 def test_no_rehearsal_speaks_on_a_real_vehicles_topics(own):
     config = Config(px4={"namespace": own})
-    assert [_under("/sim_1", config, px4).px4.namespace for px4 in (False, True)] == [
+    assert [under("/sim_1", config, px4).px4.namespace for px4 in (False, True)] == [
         "/sim_1",
         "/sitl",
     ]
