@@ -8,7 +8,7 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.node import Node
-from sensor_msgs.msg import Image, PointCloud2, Range
+from sensor_msgs.msg import Image, PointCloud2
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
@@ -17,9 +17,8 @@ from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages, px4_link, topics
 from slz_landing.px4.protocol import POSE_FROM_PX4
-from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.images import decode_colour, decode_depth
-from slz_landing.recordings.sensors import decode_range, stamp_s
+from slz_landing.recordings.sensors import stamp_s
 from slz_landing.recordings.site_cloud import unpack_sites
 from slz_landing.report import panels
 from slz_landing.report.journal import Journal
@@ -42,7 +41,8 @@ class Listener(Node):
     ) -> None:
         super().__init__("report", namespace=namespace)
         self._journal, self._now_s = journal, clock
-        self._telemetry, self._drift, self._has_begun = Telemetry(config), Drift(), False
+        self._telemetry = px4_link.LiveTelemetry(self, config, POSE_FROM_PX4, clock)
+        self._drift, self._has_begun = Drift(), False
         self._frames = {name: deque[Image](maxlen=_FRAMES_KEPT) for name in ("colour", "depth")}
         heard: list[tuple[type, str, Callable[..., None]]] = [
             (Image, topics.PICTURES["segmentation"], self._on_ground),
@@ -51,20 +51,12 @@ class Listener(Node):
             (OccupancyGrid, topics.MAP, self._on_map),
             (PointCloud2, messages.SITES, self._on_sites),
             (Odometry, messages.DRIFT, self._on_drift),
-            (Range, config.range.topic, self._on_range),
             *((Image, c.topic, partial(self._on_image, n)) for n, c in config.cameras.items()),
         ]
         for kind, topic, receive in heard:
-            if topic:
-                self.create_subscription(kind, topic, receive, messages.LATEST)
+            self.create_subscription(kind, topic, receive, messages.LATEST)
         self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, 10)
-        sample = px4_link.sampling(
-            self,
-            config.px4.namespace,
-            POSE_FROM_PX4,
-            lambda kind, message: self._telemetry.receive(kind, message, clock()),
-        )
-        self.create_timer(px4_link.SAMPLE_EVERY_S, sample)
+        self.create_timer(px4_link.READ_EVERY_S, self._telemetry.read)
         # The status ticks the journal too, but the commander may crash.
         self.create_timer(_TICK_S, self._tick)
 
@@ -83,9 +75,6 @@ class Listener(Node):
         journal.decide(self._now_s(), status.phase.name, status.reason, status.context.site_id)
         if journal.decision_count > count:
             self._tick()
-
-    def _on_range(self, message: Range) -> None:
-        self._telemetry.receive_range(stamp_s(message), decode_range(message))
 
     def _on_drift(self, message: Odometry) -> None:
         self._drift = messages.drift_of(message)

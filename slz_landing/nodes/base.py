@@ -16,12 +16,14 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.expand_topic_name import expand_topic_name
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.timer import Timer
 from rclpy.validate_full_topic_name import validate_full_topic_name
 
 from slz_landing.core.config import Config, nested, parameters
 from slz_landing.core.errors import InputError
 from slz_landing.core.reference import allowed, limits, unit
 from slz_landing.core.validation import validated
+from slz_landing.nodes.loop import Loop
 from slz_landing.px4.protocol import topic
 
 
@@ -34,6 +36,7 @@ class ConfiguredNode(Node):
         ours = {key: value for key, value in given.items() if not key.startswith(_ROS_OWN)}
         self.config = validated(Config, nested(ours, "parameters"), "parameters")
         _check_topics(self.config)
+        self.loop = Loop(self)
         for key, value, field in parameters(self.config):
             if key in ours:
                 self.undeclare_parameter(key)
@@ -42,12 +45,11 @@ class ConfiguredNode(Node):
     def now_s(self) -> float:
         return float(self.get_clock().now().nanoseconds * 1e-9)
 
-    def every(self, period_s: float, work: Callable[[], None]) -> None:
-        """A timer on the system's clock would stall when that is set back."""
+    def every(self, period_s: float, work: Callable[[], None]) -> Timer:
+        """In `loop`. A timer on the system's clock would stall when that is set back."""
         simulated = self.get_parameter("use_sim_time").value
-        self.create_timer(
-            period_s, work, clock=None if simulated else Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        clock = self.get_clock() if simulated else Clock(clock_type=ClockType.STEADY_TIME)
+        return self.loop.every(period_s, work, clock)
 
 
 _URGENT = -10
@@ -84,37 +86,35 @@ def _descriptor(key: str, value: object, field: FieldInfo) -> ParameterDescripto
     return descriptor
 
 
-def spinner(*nodes: Node) -> Callable[[], None]:
-    """Each call handles one of the nodes' events, or gives up after a moment."""
-    executor = SingleThreadedExecutor()
-    for node in nodes:
-        executor.add_node(node)
-    return lambda: executor.spin_once(timeout_sec=0.2)
-
-
 def repeat_until(job: Callable[[], None], done: Callable[[], bool]) -> None:
-    """`job`, such as a spinner, must return within a moment."""
+    """`job`, such as a loop's turn, must return within a moment."""
     while not done():
         job()
 
 
 @contextmanager
-def spinning_aside(node: Node) -> Iterator[None]:
-    """Spin it in a thread of its own, and destroy it afterwards."""
-    stop, spin = threading.Event(), spinner(node)
+def spinning_aside(*nodes: Node) -> Iterator[None]:
+    """Run rclpy's executor for them in a thread of its own, and destroy them afterwards.
+
+    Of a ConfiguredNode, that serves the parameters and follows a simulated clock.
+    """
+    stop, executor = threading.Event(), SingleThreadedExecutor()
+    for node in nodes:
+        executor.add_node(node)
 
     def listen() -> None:
         hurry()  # Kept waiting while it held the GIL, it would stall the other threads.
-        repeat_until(spin, stop.is_set)
+        repeat_until(executor.spin_once, stop.is_set)
 
     thread = threading.Thread(target=listen)
     thread.start()
     try:
         yield
     finally:
-        stop.set()
+        executor.create_task(stop.set)
         thread.join()
-        node.destroy_node()
+        for node in nodes:
+            node.destroy_node()
 
 
 def hurry() -> None:

@@ -14,6 +14,7 @@ from slz_landing.core.evidence import Frame
 from slz_landing.core.sites import Context
 from slz_landing.nodes import messages, px4_link
 from slz_landing.nodes.base import ConfiguredNode
+from slz_landing.nodes.loop import Inlet, set_period
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.nodes.meter import Meter
 from slz_landing.perception.ingest import Ingest
@@ -24,25 +25,28 @@ from slz_landing.recordings import sensors
 from slz_landing.recordings.pictures import decode_picture, message_type
 
 _SILENT_S = 1.0
+_MOST_READS_SKIPPED = 3
 WORKING = "working"
 
 
 class Feed:
-    """One camera. A picture is decoded once for all its stages, and a dropped one not at all."""
+    """One camera. A picture is decoded once for all its stages, and while it rests none is read."""
 
     def __init__(self, node: ConfiguredNode, name: str, telemetry: Telemetry) -> None:
         self._config: CameraConfig = getattr(node.config, name)
         self._node, self.meter = node, Meter()
         self._ingest = Ingest(self._config, telemetry.poses, telemetry.altimeter)
-        self._pacer = Pacer(node.config)
+        self.pacer = Pacer(node.config)
         self._mailbox: Mailbox[Any] = Mailbox()
         self._readers: list[Mailbox[Frame]] = []
         self._info: CameraInfo | None = None
         self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
         kind = getattr(sensor_msgs, message_type(self._config))
-        node.create_subscription(kind, self._config.topic, self._on_image, messages.LATEST)
-        node.create_subscription(
-            CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
+        images = Inlet(node, kind, self._config.topic, self._on_image, messages.LATEST)
+        # If the pacer would not want an image of this moment, it wants none that has come yet.
+        node.loop.wake_for(images, when=lambda: self.pacer.wants(node.now_s()))
+        self._infos = Inlet(
+            node, CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
         )
 
     @property
@@ -59,11 +63,11 @@ class Feed:
         with self.noting_refusals():
             for message in self._mailbox.take():
                 stamp_s = sensors.stamp_s(message)
-                if not self._pacer.wants(stamp_s):
+                if not self.pacer.wants(stamp_s):
                     continue
                 picture = decode_picture(message, self._info, self._config)
                 frame = self._ingest.frame(stamp_s, *picture, context())
-                self._pacer.note(frame)
+                self.pacer.note(frame)
                 self._verdict = WORKING
                 self.meter.note(stamp_s, self._node.now_s())
                 for reader in self._readers:
@@ -78,6 +82,7 @@ class Feed:
 
     def _on_image(self, message: Any) -> None:
         self._heard_s = self._node.now_s()
+        self._infos.read()
         self._mailbox.put("image", message)
 
     def _on_info(self, info: CameraInfo) -> None:
@@ -87,12 +92,25 @@ class Feed:
 class IngestNode(ConfiguredNode):
     def __init__(self) -> None:
         super().__init__("camera_ingest")
-        telemetry = px4_link.LiveTelemetry(self, POSE_FROM_PX4)
-        self.every(px4_link.SAMPLE_EVERY_S, telemetry.sample)
+        self._telemetry = telemetry = px4_link.LiveTelemetry(
+            self, self.config, POSE_FROM_PX4, self.now_s
+        )
+        self._reading = self.every(px4_link.READ_EVERY_S, self._read_pose)
         self.poses = telemetry.poses
         self.feeds = {name: Feed(self, name, telemetry) for name in self.config.cameras}
         self._reported: dict[str, str] = {}
         self.every(1.0, self._report)
+
+    def _read_pose(self) -> None:
+        """Often around each exposure that will be looked at, and seldom while all cameras rest."""
+        self._telemetry.read()
+        now_s, period_s = self.now_s(), px4_link.READ_EVERY_S
+        for _ in range(_MOST_READS_SKIPPED):
+            longer_s = period_s + px4_link.READ_EVERY_S
+            if any(feed.pacer.wants(now_s + longer_s) for feed in self.feeds.values()):
+                break
+            period_s = longer_s
+        set_period(self._reading, period_s)
 
     def _report(self) -> None:
         conditions = {name: feed.condition for name, feed in self.feeds.items()}

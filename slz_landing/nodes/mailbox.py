@@ -1,6 +1,7 @@
 """Hands work from one thread to another. The latest item wins, so nothing queues."""
 
 import threading
+from collections.abc import Set
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -18,9 +19,9 @@ class Mailbox(Generic[Item]):
             self._slots[key] = item
             self._filled.notify()
 
-    def take(self, timeout_s: float = 0.2) -> list[Item]:
-        """Everything that is waiting; nothing if the time runs out."""
+    def take(self, timeout_s: float = 0.2, awaited: Set[str] = frozenset()) -> list[Item]:
+        """All that waits, once there is something and each awaited key, or the time runs out."""
         with self._filled:
-            self._filled.wait_for(lambda: self._slots, timeout_s)
+            self._filled.wait_for(lambda: self._slots and awaited <= self._slots.keys(), timeout_s)
             items, self._slots = list(self._slots.values()), {}
         return items

@@ -30,6 +30,7 @@ _UNKNOWN_VARIANCE = 1e6
 # Best effort hears reliable publishers too, and a depth of one keeps old images from queueing.
 LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 STREAM = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+BACKLOG = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 def camera_frame(camera: str) -> str:

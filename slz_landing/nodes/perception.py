@@ -1,5 +1,6 @@
 """The perception process. Its nodes share memory, so a frame is decoded once and never copied."""
 
+import gc
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from functools import partial
 import cv2
 
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import repeat_until, run_process, spinner
+from slz_landing.nodes.base import repeat_until, run_process, spinning_aside
 from slz_landing.nodes.display import DisplayNode
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.selector import SelectorNode
@@ -43,16 +44,18 @@ def _run(stop: threading.Event) -> None:
         finally:
             stop.set()  # One dead thread ends the process, which the launch file then restarts.
 
-    # An executor's every turn costs more with each node in it, and ingest takes hundreds a second.
+    display = DisplayNode(ingest, nodes, selector)
     jobs: list[Callable[[], None]] = [
-        spinner(ingest),
-        spinner(selector, *nodes),
-        spinner(DisplayNode(ingest, nodes, selector)),
+        *(node.loop.turn for node in (ingest, selector, display)),
         selector.work,
         *(partial(feed.work, lambda: selector.landing_context) for feed in ingest.feeds.values()),
         *(node.work for node in nodes),
     ]
-    with ThreadPoolExecutor(len(jobs)) as threads:
+    gc.freeze()  # A collection that walked every imported module would delay several frames.
+    with (
+        spinning_aside(ingest, selector, display, *nodes),
+        ThreadPoolExecutor(len(jobs)) as threads,
+    ):
         for running in [threads.submit(repeat, job) for job in jobs]:
             running.result()
     if isinstance(roughness := stages.get("roughness"), RoughnessEstimator):

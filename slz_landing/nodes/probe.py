@@ -17,13 +17,12 @@ from slz_landing.core.checks import Check
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import spinner
+from slz_landing.nodes.loop import Inlet, Loop
 from slz_landing.nodes.messages import STREAM
 from slz_landing.perception.ingest import Ingest
 from slz_landing.px4.protocol import FROM_PX4, ORDERS_TO_PX4
-from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.pictures import decode_picture, message_type
-from slz_landing.recordings.sensors import decode_range, stamp_s
+from slz_landing.recordings.sensors import stamp_s
 
 _DISCOVERY_S = 2.0
 _LEAST_HZ = {
@@ -41,30 +40,32 @@ _DRIVER = "start its driver, with FASTRTPS_DEFAULT_PROFILES_FILE set, and check 
 class Probe(Node):
     def __init__(self, config: Config) -> None:
         super().__init__("landing_doctor")
-        self._config, self._telemetry = config, Telemetry(config)
+        self._config, self._loop = config, Loop(self)
+        self._telemetry = px4_link.LiveTelemetry(self, config, FROM_PX4, time.time)
+        self._loop.every(px4_link.READ_EVERY_S, self._telemetry.read, self.get_clock())
         self._ages_s: dict[str, list[float]] = defaultdict(list)
         self._latest: dict[str, Any] = {}
         self._seconds = 0.0
-        px4_link.subscribe(self, config.px4.namespace, FROM_PX4, self._on_px4)
+        for kind in FROM_PX4:
+            px4_type, name = px4_link.type_and_topic(config.px4.namespace, kind)
+            self._loop.wake_for(Inlet(self, px4_type, name, partial(self._on_px4, name), STREAM))
         kinds = {config.range.topic: "Range"} if config.range.topic else {}
         for camera in config.cameras.values():
             kinds |= {camera.topic: message_type(camera), camera.info_topic: "CameraInfo"}
         for name, kind in kinds.items():
-            self.create_subscription(
-                getattr(sensor_msgs, kind), name, partial(self._on_sensor, name), STREAM
-            )
+            hear = partial(self._on_sensor, name)
+            self._loop.wake_for(Inlet(self, getattr(sensor_msgs, kind), name, hear, STREAM))
 
     @property
     def is_armed(self) -> bool:
         return self._telemetry.autopilot(time.time()).armed
 
     def listen(self, seconds: float) -> None:
-        spin = spinner(self)
         for span_s in (_DISCOVERY_S, seconds):
             self._ages_s.clear()
             began_s = time.monotonic()
             while time.monotonic() < began_s + span_s:
-                spin()
+                self._loop.turn()
             self._seconds = time.monotonic() - began_s
 
     def checks(self) -> Iterator[Check]:
@@ -82,15 +83,13 @@ class Probe(Node):
             if camera.topic in self._latest:
                 yield self._picture_check(name)
 
-    def _on_px4(self, kind: str, message: Any) -> None:
-        self._ages_s[kind].append(0.0)
-        self._telemetry.receive(kind, message, time.time())
+    def _on_px4(self, name: str, _: Any) -> None:
+        """Only its rate counts, since PX4's clock need not agree with ours."""
+        self._ages_s[name].append(0.0)
 
     def _on_sensor(self, name: str, message: Any) -> None:
         self._ages_s[name].append(time.time() - stamp_s(message))
         self._latest[name] = message
-        if name == self._config.range.topic:
-            self._telemetry.receive_range(stamp_s(message), decode_range(message))
 
     def _px4_checks(self) -> Iterator[Check]:
         known = [name for name, _ in self.get_topic_names_and_types()]
@@ -120,18 +119,16 @@ class Probe(Node):
                 yield Check(name, heard, found, _AGENT)
             else:
                 fix = "px4_msgs may differ from the firmware, or the link may be too slow"
-                yield self._rate_check(name, kind, _LEAST_HZ.get(kind, 0.0), fix)
+                yield self._rate_check(name, _LEAST_HZ.get(kind, 0.0), fix)
 
-    def _rate_check(self, label: str, key: str, least_hz: float, fix: str) -> Check:
-        rate_hz = len(self._ages_s[key]) / self._seconds
+    def _rate_check(self, name: str, least_hz: float, fix: str) -> Check:
+        rate_hz = len(self._ages_s[name]) / self._seconds
         found = f"{rate_hz:.1f} Hz" + f", of {least_hz:g} needed" * (rate_hz < least_hz)
-        return Check(label, rate_hz >= least_hz, found, fix)
+        return Check(name, rate_hz >= least_hz, found, fix)
 
     def _stream_checks(self, sensor: str, name: str) -> Iterator[Check]:
         slow = "raise its rate, or give its driver the shipped DDS profile, which has room for it"
-        yield self._rate_check(
-            name, name, _LEAST_SENSOR_HZ, slow if self._ages_s[name] else _DRIVER
-        )
+        yield self._rate_check(name, _LEAST_SENSOR_HZ, slow if self._ages_s[name] else _DRIVER)
         if self._ages_s[name]:
             age_s = statistics.median(self._ages_s[name])
             found = f"stamps are {1e3 * age_s:.0f} ms old on arrival"

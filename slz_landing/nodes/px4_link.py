@@ -11,15 +11,16 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import Range
 
+from slz_landing.core.config import Config
 from slz_landing.nodes.base import ConfiguredNode
-from slz_landing.nodes.messages import STREAM
-from slz_landing.nodes.sampling import sampler
-from slz_landing.px4.protocol import ARMED, STREAMED, Message, topic
+from slz_landing.nodes.loop import Inlet
+from slz_landing.nodes.messages import BACKLOG, LATEST, STREAM
+from slz_landing.px4.protocol import ARMED, POSE_FROM_PX4, STREAMED, Message, topic
 from slz_landing.px4.telemetry import Telemetry
 from slz_landing.recordings.sensors import decode_range, stamp_s
 
 _ANSWER_S = 4.0
-SAMPLE_EVERY_S = 0.021
+READ_EVERY_S = 0.021
 """Out of step with PX4, so that some messages are read as they arrive, and set the clock."""
 
 
@@ -36,20 +37,6 @@ def subscribe(
 ) -> None:
     for kind in kinds:
         node.create_subscription(*type_and_topic(namespace, kind), partial(receive, kind), STREAM)
-
-
-def sampling(
-    node: Node, namespace: str, kinds: Iterable[str], receive: Callable[[str, Any], None]
-) -> Callable[[], None]:
-    samplers = [
-        sampler(node, *type_and_topic(namespace, kind), partial(receive, kind)) for kind in kinds
-    ]
-
-    def sample() -> None:
-        for sample_one in samplers:
-            sample_one()
-
-    return sample
 
 
 def is_armed(node: ConfiguredNode) -> bool:
@@ -78,23 +65,35 @@ class Sender:
 
 
 class LiveTelemetry(Telemetry):
-    """Kept current by `node` from those PX4 messages, though the streamed ones only by `sample`.
+    """Those PX4 messages, which wake nothing: call `read` many times a second, and before use.
 
-    If they give a pose, it hears the rangefinder too, whose readings mean nothing without one.
+    Of a streamed kind only the newest is read, and of the others every one. If they give a pose, it
+    hears the rangefinder too, whose readings mean nothing without one.
     """
 
-    def __init__(self, node: ConfiguredNode, kinds: Collection[str]) -> None:
-        super().__init__(config := node.config)
+    def __init__(
+        self, node: Node, config: Config, kinds: Collection[str], clock: Callable[[], float]
+    ) -> None:
+        super().__init__(config)
+        self._now_s = clock
+        self._inlets = [
+            Inlet(
+                node,
+                *type_and_topic(config.px4.namespace, kind),
+                partial(self._on_px4, kind),
+                LATEST if kind in STREAMED else BACKLOG,
+            )
+            for kind in kinds
+        ]
+        if config.range.topic and set(POSE_FROM_PX4) <= set(kinds):
+            self._inlets.append(Inlet(node, Range, config.range.topic, self._on_range, BACKLOG))
 
-        def receive(kind: str, message: Any) -> None:
-            self.receive(kind, message, node.now_s())
+    def read(self) -> None:
+        for inlet in self._inlets:
+            inlet.read()
 
-        streamed = [kind for kind in STREAMED if kind in kinds]
-        self.sample = sampling(node, config.px4.namespace, streamed, receive)
-        subscribe(node, config.px4.namespace, set(kinds) - set(streamed), receive)
-        if streamed and config.range.topic:
-            node.create_subscription(Range, config.range.topic, self._on_range, STREAM)
+    def _on_px4(self, kind: str, message: Any) -> None:
+        self.receive(kind, message, self._now_s())
 
     def _on_range(self, message: Range) -> None:
-        self.sample()
         self.receive_range(stamp_s(message), decode_range(message))

@@ -5,26 +5,25 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import px4_msgs
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs import msg as sensor_msgs
 
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, repeat_until, run_process, spinner
+from slz_landing.nodes.base import ConfiguredNode, repeat_until, run_process, spinning_aside
+from slz_landing.nodes.loop import Inlet
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.pictures import message_type
 
 _BACKLOG, _PICTURE_BYTES = 1000, 20_000
-_SYNC_EVERY_S = 1.0
-_QUEUE = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)
+_WRITE_EVERY_S, _SYNC_EVERY_S = 0.02, 1.0
 
 
 def _px4_definitions() -> Path:
@@ -55,15 +54,16 @@ class RecorderNode(ConfiguredNode):
         for name, kind in ((name, kind) for name, kind in topics.items() if name):
             full_kind = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
             hear = partial(self._hear, self.resolve_topic_name(name), full_kind)
-            self.create_subscription(kind, name, hear, _QUEUE, raw=True)
+            self.loop.wake_for(Inlet(self, kind, name, hear, messages.BACKLOG, raw=True))
 
     def write_until(self, stop: threading.Event) -> None:
         """For a thread of its own: a slow disk must not delay the times of arrival."""
         synced_s = time.monotonic()
         with closing(self._bag):
             while not (stop.is_set() and self._waiting.empty()):
-                with suppress(queue.Empty):
-                    self._bag.write(*self._waiting.get(timeout=0.1))
+                stop.wait(_WRITE_EVERY_S)
+                for _ in range(self._waiting.qsize()):
+                    self._bag.write(*self._waiting.get())
                 if time.monotonic() > synced_s + _SYNC_EVERY_S:
                     synced_s = time.monotonic()
                     self._bag.sync()
@@ -79,11 +79,10 @@ class RecorderNode(ConfiguredNode):
 
 def _run(stop: threading.Event) -> None:
     node = RecorderNode(Path(sys.argv[1]))
-    spin = spinner(node)
-    with ThreadPoolExecutor(1) as thread:
+    with spinning_aside(node), ThreadPoolExecutor(1) as thread:
         writing = thread.submit(node.write_until, stop)
         try:
-            repeat_until(spin, lambda: stop.is_set() or writing.done())
+            repeat_until(node.loop.turn, lambda: stop.is_set() or writing.done())
         finally:
             stop.set()
         writing.result()

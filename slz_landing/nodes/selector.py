@@ -10,12 +10,15 @@ from slz_landing.landing.selector import Selector
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages, topics
 from slz_landing.nodes.base import ConfiguredNode
+from slz_landing.nodes.loop import Inlet
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.nodes.meter import Meter
 from slz_landing.nodes.occupancy import occupancy_grid
 from slz_landing.recordings.sensors import stamp_s
 
 _MAP_EVERY_S = 0.18
+_PATIENCE_S = 0.1
+_VIEWER_OF = {"colour": "segmentation", "depth": "depth"}
 
 
 class SelectorNode(ConfiguredNode):
@@ -25,12 +28,15 @@ class SelectorNode(ConfiguredNode):
         self.landing_context = Context()
         self.meter, self.status_meter = Meter(), Meter()
         self._selector = Selector(self.config)
+        self._viewers = frozenset(_VIEWER_OF[camera] for camera in self.config.cameras)
         self._mapped_s = -math.inf
         self._listed: tuple[Site, ...] = ()
         self._status: Status | None = None
         self._sites = topics.advertise(self, messages.SITES)
         self._map = topics.advertise(self, topics.MAP)
-        self.create_subscription(DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
+        self.loop.wake_for(
+            Inlet(self, DiagnosticArray, messages.STATUS, self._on_status, messages.LATEST)
+        )
 
     @property
     def sites(self) -> tuple[Site, ...]:
@@ -43,7 +49,9 @@ class SelectorNode(ConfiguredNode):
         return None if self.status_meter.is_silent(self.now_s()) else self._status
 
     def work(self) -> None:
-        for evidence in self.inbox.take():
+        # In a landing each camera's word goes out at once. At rest, one ranking does for both.
+        awaited = frozenset() if self.landing_context.landing else self._viewers
+        for evidence in self.inbox.take(_PATIENCE_S, awaited):
             self._selector.add(evidence)
         context, frame = self.landing_context, self.config.frames.world
         if sites := self._selector.select(context):

@@ -8,8 +8,9 @@ from slz_landing.core.history import TURNED_BACK_S
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
-from slz_landing.nodes.base import repeat_until, run_process, spinner
+from slz_landing.nodes.base import repeat_until, run_process, spinning_aside
 from slz_landing.nodes.deciding import DecidingNode
+from slz_landing.nodes.loop import Inlet
 
 
 class ShadowNode(DecidingNode):
@@ -17,8 +18,10 @@ class ShadowNode(DecidingNode):
         super().__init__("landing_shadow")
         self.commander: Shadow = Shadow(self.config)
         self._ticked_s = 0.0
-        self.create_subscription(
-            DiagnosticArray, messages.RECORDED_STATUS, self._on_recorded, messages.STREAM
+        self.loop.wake_for(
+            Inlet(
+                self, DiagnosticArray, messages.RECORDED_STATUS, self._on_recorded, messages.STREAM
+            )
         )
 
     def tick(self) -> None:
@@ -33,7 +36,8 @@ class ShadowNode(DecidingNode):
 
 
 def _run(stop: threading.Event) -> None:
-    repeat_until(spinner(ShadowNode()), stop.is_set)
+    with spinning_aside(node := ShadowNode()):
+        repeat_until(node.loop.turn, stop.is_set)
 
 
 def main() -> None:

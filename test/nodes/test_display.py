@@ -12,9 +12,11 @@ from builders import view
 from slz_landing.core.evidence import Frame, Roughness, RoughnessEvidence
 from slz_landing.core.grid import Grid
 from slz_landing.nodes import display, topics
-from slz_landing.nodes.base import repeat_until, spinner
+from slz_landing.nodes.base import repeat_until
 from slz_landing.nodes.ingest import IngestNode
+from slz_landing.nodes.loop import Inlet
 from slz_landing.nodes.mailbox import Mailbox
+from slz_landing.nodes.messages import STREAM
 from slz_landing.nodes.processes import environment
 from slz_landing.nodes.selector import SelectorNode
 from slz_landing.nodes.stage import StageNode
@@ -30,7 +32,7 @@ def ingest():
 
 def listen(node, name):
     heard = []
-    node.create_subscription(topics.TOPICS[name].kind, name, heard.append, 10)
+    node.loop.wake_for(Inlet(node, topics.TOPICS[name].kind, name, heard.append, STREAM))
     return heard
 
 
@@ -43,14 +45,14 @@ def wait(job, done):
 def test_nothing_is_drawn_for_nobody_and_a_drawing_that_fails_stops_nothing(ingest, monkeypatch):
     monkeypatch.setattr(display, "markers", Mock(side_effect=ValueError))
     monkeypatch.setattr(display, "captioned", Mock(wraps=display.captioned))
-    spin = spinner(ingest, display.DisplayNode(ingest, [], SelectorNode()))
-    reports = listen(ingest, topics.DIAGNOSTICS)
-    wait(spin, lambda: len(reports) > 1)
+    node = display.DisplayNode(ingest, [], SelectorNode())
+    reports = listen(node, topics.DIAGNOSTICS)
+    wait(node.loop.turn, lambda: len(reports) > 1)
     assert not display.markers.called
     assert not display.captioned.called
-    listen(ingest, topics.MARKERS)
-    pictures = listen(ingest, topics.OVERLAY)
-    wait(spin, lambda: display.markers.call_count > 1 and pictures)
+    listen(node, topics.MARKERS)
+    pictures = listen(node, topics.OVERLAY)
+    wait(node.loop.turn, lambda: display.markers.call_count > 1 and pictures)
     assert "colour: no images on /camera/color/image_raw" in display.captioned.call_args.args[1]
 
 
@@ -63,12 +65,12 @@ def test_roughness_is_published_in_centimetres_with_north_up(ingest):
     node = StageNode(
         "roughness", lambda _: RoughnessEvidence(seen, None, roughness), feed, Mailbox()
     )
-    spin, pictures = spinner(node), listen(node, topics.PICTURES["roughness"])
+    pictures = listen(node, topics.PICTURES["roughness"])
 
     def step():
         frames.put("frame", Frame(seen, np.zeros((1, 1, 3))))
         node.work()
-        spin()
+        node.loop.turn()
 
     wait(step, lambda: pictures)
     assert list(pictures[0].data) == [0, 50, 0, 0]
