@@ -31,8 +31,8 @@ from live_tape import Tape, cruise, low_circle
 from slz_landing.cli.ros_sim import READY_WITHIN_S, Processes, node_arguments, under
 from slz_landing.core.camera import Pinhole
 from slz_landing.core.config import Config
-from slz_landing.nodes.base import joined
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.running import joined
 from slz_landing.sim.generate import generate_scene
 from slz_landing.sim.world import Trial
 

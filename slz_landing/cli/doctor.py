@@ -13,9 +13,9 @@ from slz_landing.core.checks import Check
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
-from slz_landing.nodes.base import joined
 from slz_landing.nodes.probe import Probe
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.running import joined
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.px4.parameters import check_parameters, needs
 from slz_landing.recordings.config_file import read_config

@@ -18,8 +18,8 @@ from slz_landing.cli.sim_node import SimNode
 from slz_landing.core.config import Config
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import px4_link
-from slz_landing.nodes.base import joined, spinning_aside
 from slz_landing.nodes.processes import ONBOARD, RESPAWN_DELAY_S, environment
+from slz_landing.nodes.running import joined, spinning_aside
 from slz_landing.px4.protocol import SITL_NAMESPACE
 from slz_landing.recordings.config_file import write_config
 from slz_landing.report.journal import Journal

@@ -1,21 +1,13 @@
-"""What every node and process has: parameters, a clock in seconds, and an orderly end."""
+"""What every node has: the configuration as parameters, a clock in seconds, and a loop."""
 
-import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 
-import rclpy
 from pydantic.fields import FieldInfo
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType  # type: ignore[attr-defined]
 from rclpy.exceptions import InvalidTopicNameException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.expand_topic_name import expand_topic_name
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 from rclpy.timer import Timer
 from rclpy.validate_full_topic_name import validate_full_topic_name
 
@@ -52,7 +44,6 @@ class ConfiguredNode(Node):
         return self.loop.every(period_s, work, clock)
 
 
-_URGENT = -10
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
 
 
@@ -84,63 +75,3 @@ def _descriptor(key: str, value: object, field: FieldInfo) -> ParameterDescripto
     else:
         descriptor.additional_constraints = allowed(field)
     return descriptor
-
-
-def repeat_until(job: Callable[[], None], done: Callable[[], bool]) -> None:
-    """`job`, such as a loop's turn, must return within a moment."""
-    while not done():
-        job()
-
-
-@contextmanager
-def spinning_aside(*nodes: Node) -> Iterator[None]:
-    """Run rclpy's executor for them in a thread of its own, and destroy them afterwards.
-
-    Of a ConfiguredNode, that serves the parameters and follows a simulated clock.
-    """
-    stop, executor = threading.Event(), SingleThreadedExecutor()
-    for node in nodes:
-        executor.add_node(node)
-
-    def listen() -> None:
-        hurry()  # Kept waiting while it held the GIL, it would stall the other threads.
-        repeat_until(executor.spin_once, stop.is_set)
-
-    thread = threading.Thread(target=listen)
-    thread.start()
-    try:
-        yield
-    finally:
-        executor.create_task(stop.set)
-        thread.join()
-        for node in nodes:
-            node.destroy_node()
-
-
-def hurry() -> None:
-    """Ask to be run before other work. Threads that this one starts from now on are too."""
-    with suppress(PermissionError):  # It takes root, or a limit such as the systemd unit sets.
-        os.setpriority(os.PRIO_PROCESS, 0, _URGENT)
-
-
-@contextmanager
-def joined(arguments: Sequence[str] = ()) -> Iterator[None]:
-    """ROS, without rclpy's signal handling: that would close the publishers before a last word."""
-    rclpy.init(args=list(arguments), signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        yield
-    finally:
-        rclpy.shutdown()
-
-
-def run_process(body: Callable[[threading.Event], None]) -> None:
-    """Run `body` until it returns, which it should do soon after its event is set."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    try:
-        with joined(sys.argv):
-            body(stop)
-    except InputError as error:
-        print(f"slz_landing: {error}", file=sys.stderr)
-        raise SystemExit(2) from None

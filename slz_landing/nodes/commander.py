@@ -9,8 +9,8 @@ from std_srvs.srv import Trigger
 from slz_landing.core.vehicle import Orders
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import hurry, repeat_until, run_process, spinning_aside
 from slz_landing.nodes.deciding import DecidingNode
+from slz_landing.nodes.running import hurry, repeat_until, run_process, spinning_aside
 from slz_landing.px4.offboard import encode
 from slz_landing.px4.protocol import ORDERS_TO_PX4
 

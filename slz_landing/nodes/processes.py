@@ -11,6 +11,8 @@ ONBOARD = ("perception", "commander", "watchdog")
 A new commander knows nothing of the landing and does not resume it: the watchdog stops the vehicle.
 """
 RESPAWN_DELAY_S = 1.0
+LOADED = "every stage is loaded"
+"""What perception prints once it can keep up with a camera. A first start takes far longer."""
 
 
 def environment(dds_profile: Path | None = None) -> dict[str, str]:

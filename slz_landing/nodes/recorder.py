@@ -16,8 +16,9 @@ from sensor_msgs import msg as sensor_msgs
 
 from slz_landing.core.errors import InputError
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, repeat_until, run_process, spinning_aside
+from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.loop import Inlet
+from slz_landing.nodes.running import repeat_until, run_process, spinning_aside
 from slz_landing.px4.protocol import FROM_PX4, TO_PX4
 from slz_landing.recordings.bags.writer import BagWriter
 from slz_landing.recordings.pictures import message_type

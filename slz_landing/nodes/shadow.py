@@ -8,9 +8,9 @@ from slz_landing.core.history import TURNED_BACK_S
 from slz_landing.landing.shadow import Shadow
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
-from slz_landing.nodes.base import repeat_until, run_process, spinning_aside
 from slz_landing.nodes.deciding import DecidingNode
 from slz_landing.nodes.loop import Inlet
+from slz_landing.nodes.running import repeat_until, run_process, spinning_aside
 
 
 class ShadowNode(DecidingNode):

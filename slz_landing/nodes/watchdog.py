@@ -7,8 +7,9 @@ from diagnostic_msgs.msg import DiagnosticArray
 from slz_landing.landing.status import Status
 from slz_landing.landing.watchdog import TICK_S, Watchdog
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, hurry, repeat_until, run_process, spinning_aside
+from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.loop import Inlet
+from slz_landing.nodes.running import hurry, repeat_until, run_process, spinning_aside
 from slz_landing.px4.offboard import mode_request
 
 

@@ -12,12 +12,12 @@ from builders import view
 from slz_landing.core.evidence import Frame, Roughness, RoughnessEvidence
 from slz_landing.core.grid import Grid
 from slz_landing.nodes import display, topics
-from slz_landing.nodes.base import repeat_until
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.loop import Inlet
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.nodes.messages import STREAM
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.running import repeat_until
 from slz_landing.nodes.selector import SelectorNode
 from slz_landing.nodes.stage import StageNode
 

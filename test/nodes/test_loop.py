@@ -15,11 +15,12 @@ from slz_landing.core.evidence import Frame
 from slz_landing.core.sites import SiteList
 from slz_landing.landing.states import Phase
 from slz_landing.nodes import messages, px4_link
-from slz_landing.nodes.base import ConfiguredNode, joined, spinning_aside
+from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.deciding import DecidingNode
 from slz_landing.nodes.ingest import IngestNode
 from slz_landing.nodes.mailbox import Mailbox
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.running import joined, spinning_aside
 from slz_landing.px4.protocol import FROM_PX4
 
 NAMESPACE = f"/loop_{os.getpid()}"

@@ -16,8 +16,8 @@ from slz_landing.core.sites import Context, Drift, Site, SiteList, Standing
 from slz_landing.landing.states import Phase
 from slz_landing.landing.status import Status
 from slz_landing.nodes import messages
-from slz_landing.nodes.base import spinning_aside
 from slz_landing.nodes.processes import environment
+from slz_landing.nodes.running import spinning_aside
 from slz_landing.report.journal import Journal
 from slz_landing.report.map_picture import GOOD, HAZARD
 
