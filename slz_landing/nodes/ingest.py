@@ -25,7 +25,8 @@ from slz_landing.recordings import sensors
 from slz_landing.recordings.pictures import decode_picture, message_type
 
 _SILENT_S = 1.0
-_MOST_READS_SKIPPED = 3
+_MOST_READS_SKIPPED = 2
+"""Poses must stay well within 0.1 s of each other, for the rangefinder and for `tf`."""
 WORKING = "working"
 
 

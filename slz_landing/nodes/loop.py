@@ -1,7 +1,7 @@
 """A light loop for what happens many times a second, and topics that wake nothing at all.
 
 rclpy's executor gathers every parameter service and event of its nodes anew for each message, which
-costs several times more than our work on it. It is left with what is rare: see `spinning_aside`.
+costs several times more than our work on it. It is left with what is rare: see running.py.
 """
 
 from collections.abc import Callable

@@ -16,7 +16,7 @@ FROM_PX4 = (
     "FailsafeFlags",
 )
 STREAMED = (*POSE_FROM_PX4, "BatteryStatus")
-"""v1.16 sends these at 100 Hz. The rest come at 2 Hz or less, or when something happens."""
+"""v1.16 sends these at 100 Hz. Of the others, each message may hold a change that matters."""
 ORDERS_TO_PX4 = ("OffboardControlMode", "TrajectorySetpoint", "VehicleCommand")
 VISION_TO_PX4 = ("VehicleOdometry",)
 TO_PX4 = (*ORDERS_TO_PX4, *VISION_TO_PX4)
