@@ -89,6 +89,11 @@ class View:
         )
 
     @property
+    def surface_up_m(self) -> float:
+        """The level of the surface straight below."""
+        return float(self.position_enu_m[2] - self.height_m)
+
+    @property
     def metres_per_pixel(self) -> float:
         return self.height_m / self.camera.fx
 

@@ -16,7 +16,7 @@ from slz_landing.core.evidence import DepthEvidence, RoughnessEvidence, Semantic
 from slz_landing.core.frames import body_from_camera
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
-from slz_landing.landing import fusion, unevenness
+from slz_landing.landing.fusion import colour, depth, unevenness
 from slz_landing.landing.layers import CELL_M, Area, Layer, blank_layers, unmeasured_patches
 from slz_landing.landing.soundings import Soundings
 
@@ -79,7 +79,7 @@ class GroundMap:
         self.soundings.add(view.stamp_s, self._beam_m, view.height_m)
         if is_raised and not self.working.depth.enabled:
             self.refuse(self._beam_m[:2], _RAISED_RADIUS_M)
-        fusion.paint_semantics(
+        colour.paint_semantics(
             self.layers,
             self._box_in_view(view),
             evidence.meanings,
@@ -100,13 +100,13 @@ class GroundMap:
         self.depth_half_view_rad = view.camera.half_view_rad
         points_m: Array = cv2.add(evidence.points_enu_m, (*self._local(-self.shift_enu_m), 0.0))
         # The height estimate wanders. Move the map with it, or each view would leave a step.
-        rise_m = fusion.level_offset(self.layers, points_m, evidence.landable)
+        rise_m = depth.level_offset(self.layers, points_m, evidence.landable)
         self._sunk_m -= rise_m
         self.shift_enu_m[2] += rise_m
         self.vehicle_m[2] -= rise_m
         points_m[..., 2] -= rise_m
         camera_m = self._local(self.vehicle_m)
-        fusion.scatter_depth(
+        depth.scatter_depth(
             self.layers,
             points_m,
             evidence.sigma_m,
@@ -121,9 +121,7 @@ class GroundMap:
         rows, columns = (round(_RIM_SHARE * side) + 1 for side in void.shape)
         void[:rows] = void[-rows:] = void[:, :columns] = void[:, -columns:] = 0
         self._depth_range_m = _TRUSTED_RANGE * evidence.range_m
-        fusion.lower_ceilings(
-            self.layers, void, view.ray_from_pixel * self._depth_range_m, camera_m
-        )
+        depth.lower_ceilings(self.layers, void, view.ray_from_pixel * self._depth_range_m, camera_m)
 
     def add_unevenness(self, evidence: RoughnessEvidence) -> None:
         if parallax := evidence.parallax:

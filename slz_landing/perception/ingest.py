@@ -2,19 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.core.camera import Lens, Pinhole, View
+from slz_landing.core.camera import Lens, View
 from slz_landing.core.config import CameraConfig, DepthConfig
 from slz_landing.core.errors import InputError
 from slz_landing.core.evidence import Frame
 from slz_landing.core.frames import body_from_camera
 from slz_landing.core.history import Altimeter, PoseHistory
 from slz_landing.core.sites import Context
+from slz_landing.perception.undistortion import undistorted
 
 _MIN_AXIS_DOWNWARD = math.cos(math.radians(45))
 _DARK, _GLARE = 12, 250
@@ -45,16 +44,12 @@ class Ingest:
         world_from_camera = pose.world_from_body @ body_from_camera(self.config.rotation_rpy_deg)
         if -world_from_camera[2, 2] < _MIN_AXIS_DOWNWARD:
             raise InputError("the camera looks more than 45 degrees away from straight down")
-        camera, maps = _undistortion(lens, pixels.shape[1], pixels.shape[0])
-        stride = max(round(math.sqrt(camera.width * camera.height / _SAMPLES)), 1)
+        stride = max(round(math.sqrt(pixels.shape[0] * pixels.shape[1] / _SAMPLES)), 1)
         sample, last = pixels[::stride, ::stride].copy(), self._last_sample
         self._last_sample = sample
         if last is not None and np.array_equal(last, sample, True) and np.nan_to_num(sample).any():
             raise InputError("the camera is frozen: it repeats one image")
-        if maps:
-            # Blending depths across an edge would make up a surface in mid-air.
-            blend = cv2.INTER_LINEAR if pixels.ndim == 3 else cv2.INTER_NEAREST
-            pixels = cv2.remap(pixels, maps[0], maps[1], blend)
+        camera, pixels = undistorted(pixels, lens)
         offset_m = pose.world_from_body @ self.config.position_flu_m
         view = View(
             stamp_s,
@@ -113,25 +108,3 @@ def _depth_below_m(view: View, depth_m: Array, sensor: DepthConfig) -> float:
     patch_m = depth_m[rows, columns]
     returns = patch_m[(patch_m > 0) & (patch_m <= sensor.max_range_m)]
     return float(np.median(returns) / per_m) if returns.size else math.nan
-
-
-@lru_cache(maxsize=4)
-def _undistortion(lens: Lens, width: int, height: int) -> tuple[Pinhole, tuple[Array, ...]]:
-    """The ideal camera, every pixel of which the lens sees, and the maps that lead to it."""
-    calibrated = lens.camera
-    if not math.isclose(width / height, calibrated.width / calibrated.height, rel_tol=0.01):
-        raise InputError(
-            f"the image is {width}x{height}, "
-            f"but CameraInfo is for {calibrated.width}x{calibrated.height}"
-        )
-    camera, size = calibrated.resized(width, height), (width, height)
-    if not lens.fisheye and not any(lens.distortion):
-        return camera, ()
-    given = (camera.matrix, np.array(lens.distortion))
-    if lens.fisheye:
-        ideal = camera.matrix  # A fisheye compresses the rim, so its own focal length only crops.
-        maps = cv2.fisheye.initUndistortRectifyMap(*given, np.eye(3), ideal, size, cv2.CV_32FC1)
-    else:
-        ideal = cv2.getOptimalNewCameraMatrix(*given, size, 0)[0]
-        maps = cv2.initUndistortRectifyMap(*given, np.eye(3), ideal, size, cv2.CV_32FC1)
-    return Pinhole(width, height, ideal[0, 0], ideal[1, 1], ideal[0, 2], ideal[1, 2]), tuple(maps)

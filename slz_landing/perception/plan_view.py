@@ -16,7 +16,7 @@ PATCH_PX = 64
 LOG_BRIGHTNESS = np.log(np.arange(256, dtype=np.float32) + 8)
 _FAINTEST_CONTRAST = 0.01
 _FINEST_CELL_M, _CLOSE_UP_SHARE = 0.012, 0.6
-_OFF_AXIS_SHARE = 0.3
+_OFF_AXIS_SHARE, _WIDEST_TANGENT = 0.3, 0.8
 _CORNERS = np.array([[-0.5, -0.5, 0.0], [-0.5, 0.5, 0.0], [0.5, -0.5, 0.0], [0.5, 0.5, 0.0]])
 
 
@@ -34,6 +34,12 @@ def beneath_m(view: View, level_m: float) -> Array:
     lean = axis[:2] / -axis[2]
     lean = lean - limit_norm(lean, _OFF_AXIS_SHARE * math.tan(view.camera.half_view_rad))
     return view.position_enu_m + height_m * np.append(lean, -1.0)
+
+
+def grid_across(view: View, half_widths: float, side: int) -> Grid:
+    """On the surface below the camera, as wide as so many halves of the picture's shorter side."""
+    span_m = half_widths * view.height_m * min(math.tan(view.camera.half_view_rad), _WIDEST_TANGENT)
+    return Grid(beneath_m(view, view.surface_up_m), span_m / side, side)
 
 
 def shows(view: View, grid: Grid, share: float = 0.8) -> bool:
@@ -89,6 +95,12 @@ def seen_cells(grid: Grid, view: View) -> Array:
     """True where the grid lies in the picture."""
     frame = np.ones((view.camera.height // 4, view.camera.width // 4), np.uint8)
     return _warped(frame, 0.25, grid, view, cv2.BORDER_CONSTANT) > 0
+
+
+def seen_by_both(grid: Grid, first: View, second: View, rim: int) -> Array:
+    """True where the grid lies in both pictures, by so many cells or more."""
+    both = seen_cells(grid, first) & seen_cells(grid, second)
+    return cv2.erode(both.view(np.uint8), np.ones((2 * rim + 1,) * 2, np.uint8)) > 0
 
 
 def texture(grey: Array) -> Array:

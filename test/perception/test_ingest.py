@@ -53,6 +53,17 @@ def test_a_mark_seen_through_a_distorting_lens_ends_up_where_the_pinhole_puts_it
     assert frame.pixels.min() > 0
 
 
+def test_large_colour_is_halved_with_its_calibration_but_depth_is_not():
+    large = cv2.circle(cv2.resize(RGB, (2560, 1920)) // 2, (2000, 400), 12, (255, 255, 255), -1)
+    frame = ingest().frame(1.05, large, LENS)
+    assert frame.pixels.shape == (480, 640, 3)
+    found = [*np.argwhere(frame.pixels[..., 0] > 150).mean(axis=0)[::-1], 1]
+    ray = np.linalg.solve(CAMERA.resized(2560, 1920).matrix, [2000, 400, 1])
+    assert found == pytest.approx(frame.view.camera.matrix @ ray, abs=0.2)
+    depth_m = np.full((1920, 2560), 10.0, np.float32)
+    assert ingest(depth=True).frame(1.05, depth_m, LENS).pixels.shape == depth_m.shape
+
+
 def test_a_binned_image_scales_the_calibration():
     assert ingest().frame(1.05, RGB[::2, ::2], LENS).view.camera.fx == pytest.approx(CAMERA.fx / 2)
 

@@ -1,6 +1,5 @@
 """What is left between two frames once the ground's own flow has been taken out."""
 
-import math
 from collections import deque
 
 import cv2
@@ -8,15 +7,14 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.grid import Grid
-from slz_landing.perception.plan_view import LOG_BRIGHTNESS, Shot, beneath_m, seen_cells
+from slz_landing.perception.plan_view import LOG_BRIGHTNESS, Shot, grid_across, seen_by_both
 
 _HEIGHTS_M = (2.0, 25.0)
 _APART_S = (0.25, 0.7)
 _SIDE_PX = 176
-_WIDEST_TANGENT = 0.8
 _CONTRAST = 0.12
 _SAME_THING_M = 1.3
-_NEIGHBOURS, _RIM = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Residue:
@@ -39,9 +37,7 @@ class Residue:
         apart = _APART_S[0] <= view.stamp_s - shots[0].view.stamp_s <= _APART_S[1]
         if not (apart and _HEIGHTS_M[0] < view.height_m < _HEIGHTS_M[1]):
             return None
-        span_m = 2.4 * view.height_m * min(math.tan(view.camera.half_view_rad), _WIDEST_TANGENT)
-        centre_m = beneath_m(view, view.position_enu_m[2] - view.height_m)
-        grid = Grid(centre_m, span_m / _SIDE_PX, _SIDE_PX)
+        grid = grid_across(view, 2.4, _SIDE_PX)
         reach = np.ones((round(_SAME_THING_M / grid.cell_m) | 1,) * 2, np.uint8)
         patches = cv2.dilate(_changed(shots[0], shot, grid).view(np.uint8), reach)
         centres_px = cv2.connectedComponentsWithStats(patches)[3][1:]
@@ -53,6 +49,5 @@ def _changed(earlier: Shot, later: Shot, grid: Grid) -> Array:
     old, new = (cv2.LUT(shot.on(grid), LOG_BRIGHTNESS) for shot in (earlier, later))
     new = new - np.median((new - old)[::5, ::5])  # A change of exposure.
     beyond = np.maximum(new - cv2.dilate(old, _NEIGHBOURS), cv2.erode(old, _NEIGHBOURS) - new)
-    seen = seen_cells(grid, earlier.view) & seen_cells(grid, later.view)
-    inside = cv2.erode(seen.view(np.uint8), _RIM) > 0
+    inside = seen_by_both(grid, earlier.view, later.view, rim=3)
     return inside & (cv2.blur(np.maximum(beyond, 0), (3, 3)) > _CONTRAST)

@@ -5,15 +5,13 @@ first plan view z / (h1 - z) * e away from its place q in the second, where
 e = (q - camera1) - (q - camera2) * h1 / h2. In level flight e is the baseline; in hover it is zero.
 """
 
-import math
 
 import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.evidence import Parallax
-from slz_landing.core.grid import Grid
-from slz_landing.perception.plan_view import Shot, beneath_m, likeness, seen_cells, texture
+from slz_landing.perception.plan_view import Shot, grid_across, likeness, seen_by_both, texture
 
 _SIDE_PX = 160
 _CELLS_PX = np.indices((_SIDE_PX,) * 2, np.float32)[::-1].transpose(1, 2, 0).copy()
@@ -21,26 +19,21 @@ _FLOW_SIGMA_PX, _OUTLIER_PX, _ACROSS_PX = 0.12, 0.3, 0.6
 _ALIKE = 0.5
 _SAMPLES, _LEAST_SAMPLES = np.s_[4::7, 4::7], 25
 _BELOW_M, _BELOW_SHARE = 1.5, 0.12
-_WIDEST_TANGENT = 0.8
 # The ground may lie this far above or below the surface under the rangefinder, in its heights.
 _PLANE_LIMITS = (-2.0, 0.5)
 _LEAST_REACH_PX = 3.0
-_RIM = np.ones((9, 9), np.uint8)
 
 
 class Flow:
     """From each cell of `later`'s plan view to its place in `earlier`'s."""
 
     def __init__(self, earlier: Shot, later: Shot) -> None:
-        view, level_m = later.view, later.view.position_enu_m[2] - later.view.height_m
-        span_m = 2.1 * view.height_m * min(math.tan(view.camera.half_view_rad), _WIDEST_TANGENT)
-        self.grid = grid = Grid(beneath_m(view, level_m), span_m / _SIDE_PX, _SIDE_PX)
+        self.grid = grid = grid_across(later.view, 2.1, _SIDE_PX)
         old, new = (shot.on(grid) for shot in (earlier, later))
         dense = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         dense.setFinestScale(0)
         self.shift_px = dense.calc(new, old, None)  # type: ignore[call-overload]
-        both = seen_cells(grid, earlier.view) & seen_cells(grid, view)
-        self.seen = cv2.erode(both.view(np.uint8), _RIM) > 0
+        self.seen = seen_by_both(grid, earlier.view, later.view, rim=4)
         returned = cv2.remap(old, _CELLS_PX + self.shift_px, None, cv2.INTER_LINEAR)
         self.matched = self.seen & (likeness(texture(new), texture(returned), 7) > _ALIKE)
 

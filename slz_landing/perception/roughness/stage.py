@@ -102,7 +102,7 @@ def _plan(view: View, rgb: Array) -> tuple[Grid, Array, Array]:
     """The cells under the camera, their picture, and those whose whole tile it shows."""
     across_m = 2 * view.height_m * math.tan(view.camera.half_view_rad)
     count = min(max(round(across_m / _CELL_M) | 1, TILE_CELLS), _MAX_CELLS)
-    cells = Grid(beneath_m(view, view.position_enu_m[2] - view.height_m), _CELL_M, count)
+    cells = Grid(beneath_m(view, view.surface_up_m), _CELL_M, count)
     tile = np.ones((TILE_CELLS,) * 2, np.uint8)
     seen = seen_cells(cells, view).view(np.uint8)
     whole = cv2.erode(seen, tile, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)) > 0

@@ -1,92 +1,14 @@
-"""Kernels that fold one frame into the map's layers.
-
-Positions are metres from the map's south-west corner. New evidence counts for more the sharper it
-is beside the old, and bad news counts for more than good.
-"""
+"""Depth evidence into the map. Something tall stays until a frame sees through its place."""
 
 import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.jit import kernel
-from slz_landing.landing.layers import CELL_M, SURE_PERSON, Layer
+from slz_landing.landing.fusion.weights import AGEING, sharpness_gain
+from slz_landing.landing.layers import CELL_M, Layer
 
-_STEADY_GAIN = 0.3
-_AGEING = 1.05
-_PERSON_RISE, _PERSON_FADE_PER_S, _SOMEONE = 0.5, 0.7, 0.1
-_PERSON_VISIBLE_M_PER_PX = 0.065
-_ALARM, _ALARM_GAIN = 0.1, 0.1
-_HIDDEN_AFTER_S = 0.5
 _CHANGE_M, _OVERHANG_M = 0.25, 0.8
 _MAX_LEVEL_OFFSET_M = 0.5
-
-
-@kernel
-def _gain(old_blur: float, new_blur: float) -> float:
-    """The weight of new evidence: all where there was none, little if it is the coarser."""
-    ratio = (new_blur / old_blur) ** 2
-    return _STEADY_GAIN / (_STEADY_GAIN + (1.0 - _STEADY_GAIN) * ratio)
-
-
-@kernel
-def paint_semantics(
-    layers: Array,
-    box: Array,
-    meanings: Array,
-    pixel_from_ray: Array,
-    camera_m: Array,
-    level_m: float,
-    pixel_rad: float,
-    trust: float,
-    depth_range_m: float,
-    time_s: float,
-) -> None:
-    """Look each cell up in the picture, at its measured level or else at `level_m`.
-
-    `box` holds the first column and row that it might show, and those after the last.
-    `trust`, from 0 to 1, scales the picture's say, except on a sure person or a sure hazard.
-    """
-    elevation, ceiling = layers[Layer.ELEVATION.value], layers[Layer.CEILING.value]
-    ground, unpaved = layers[Layer.GROUND.value], layers[Layer.UNPAVED.value]
-    person, pixel = layers[Layer.PERSON.value], layers[Layer.PIXEL.value]
-    _, height, width = meanings.shape
-    m = pixel_from_ray
-    for row in range(box[0, 1], box[1, 1]):
-        north = (row + 0.5) * CELL_M - camera_m[1]
-        for column in range(box[0, 0], box[1, 0]):
-            east, surface = (column + 0.5) * CELL_M - camera_m[0], elevation[row, column]
-            up = (min(level_m, ceiling[row, column]) if np.isnan(surface) else surface) - camera_m[
-                2
-            ]
-            depth = m[2, 0] * east + m[2, 1] * north + m[2, 2] * up
-            u = m[0, 0] * east + m[0, 1] * north + m[0, 2] * up + 0.5 * depth
-            v = m[1, 0] * east + m[1, 1] * north + m[1, 2] * up + 0.5 * depth
-            if not (depth > 0.5 and 0.0 <= u < width * depth and 0.0 <= v < height * depth):
-                continue
-            x, y, blur = (
-                min(int(u / depth), width - 1),
-                min(int(v / depth), height - 1),
-                depth * pixel_rad,
-            )
-            someone = meanings[2, y, x] * (1.0 if meanings[2, y, x] > SURE_PERSON else trust)
-            gain, news = _gain(pixel[row, column], blur), someone - person[row, column]
-            person[row, column] += max(gain, _PERSON_RISE) * max(news, 0.0)
-            # What the depth camera once saw, and should see now but does not, is behind something.
-            unseen_s = time_s - layers[Layer.DEPTH_TIME.value, row, column]
-            if not np.isnan(surface) and depth < depth_range_m and unseen_s > _HIDDEN_AFTER_S:
-                continue
-            if blur < max(_PERSON_VISIBLE_M_PER_PX, 1.5 * pixel[row, column]):
-                watched_s = min(
-                    max(time_s - layers[Layer.COLOUR_TIME.value, row, column], 0.0), 0.2
-                )
-                person[row, column] += _PERSON_FADE_PER_S * watched_s * trust * min(news, 0.0)
-            if gain < 1.0:
-                gain = max(gain * trust, min(gain, _ALARM_GAIN) * (meanings[0, y, x] < _ALARM))
-            ground[row, column] += gain * (meanings[0, y, x] - ground[row, column])
-            unpaved[row, column] += gain * (meanings[1, y, x] - unpaved[row, column])
-            # Where someone was seen, only a view about as sharp may ever say that they have gone.
-            ageing = 1.0 if person[row, column] > _SOMEONE else _AGEING
-            pixel[row, column] = min(pixel[row, column] * ageing, blur)
-            layers[Layer.COLOUR_TIME.value, row, column] = time_s
 
 
 @kernel
@@ -190,11 +112,11 @@ def _fuse_depth(cell: Array, mean_m: float, top_m: float, sigma_m: float, landab
         cell[elevation], cell[top], cell[sigma] = mean_m, top_m, sigma_m
         cell[Layer.LANDABLE.value] = landable
         return
-    gain = _gain(cell[sigma], sigma_m)
+    gain = sharpness_gain(cell[sigma], sigma_m)
     cell[elevation] += gain * (mean_m - cell[elevation])
     cell[top] += gain * (top_m - cell[top])
     cell[Layer.LANDABLE.value] += gain * (landable - cell[Layer.LANDABLE.value])
-    cell[sigma] = min(cell[sigma] * _AGEING, sigma_m)
+    cell[sigma] = min(cell[sigma] * AGEING, sigma_m)
 
 
 @kernel
