@@ -7,14 +7,13 @@ import cv2
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.drawing import WHITE, write
 from slz_landing.core.sites import Site
 from slz_landing.landing.kinds import Kind, cell_kinds
 from slz_landing.landing.layers import CELL_M
 from slz_landing.landing.selector import Selector
-from slz_landing.report.lettering import write
 
 _ZOOM = 2
-_WHITE = (255, 255, 255)
 UNSEEN, HAZARD, GOOD, PERSON = (30, 34, 40), (130, 125, 120), (70, 170, 90), (255, 40, 110)
 
 
@@ -48,13 +47,11 @@ def map_picture(selector: Selector, sites: Iterable[tuple[int, Site]]) -> Array:
     for number, site in sites:
         x, y = (_ZOOM * ground.cell(site.position_enu_m - ground.shift_enu_m)).tolist()
         y = len(picture) - y
-        cv2.circle(
-            picture, (x, y), round(_ZOOM * site.clearance_m / CELL_M), _WHITE, 2, cv2.LINE_AA
-        )
-        write(picture, str(number), (x - 6, y + 6), _WHITE, 0.6)
+        cv2.circle(picture, (x, y), round(_ZOOM * site.clearance_m / CELL_M), WHITE, 2, cv2.LINE_AA)
+        write(picture, str(number), (x - 6, y + 6), WHITE, 0.6)
     legend = (
         f"{len(cells) * CELL_M:.0f} m across, north up. "
         "Green: good ground. Grey: hazard. Pink: maybe a person."
     )
-    write(picture, legend, (12, len(picture) - 12), _WHITE, 0.6)
+    write(picture, legend, (12, len(picture) - 12), WHITE, 0.6)
     return picture

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from slz_landing.core.arrays import Array
+from slz_landing.core.decision import Decision
 from slz_landing.core.sites import LOOKOUT_IDS, Chosen, Context
 from slz_landing.landing.bounds import OVERTIME_S
 from slz_landing.landing.states import RESTING, Phase
@@ -19,18 +20,11 @@ _AFTERMATH_S = 3.0
 _LAST_WORD_S = 300.0
 
 
-@dataclass(frozen=True)
-class Decision:
-    seconds: float
-    phase: Phase
-    reason: str
-
-
 @dataclass
 class Flight:
     world: World
     began_s: float | None = None
-    decisions: list[Decision] = field(default_factory=list)
+    decisions: list[Decision[Phase]] = field(default_factory=list)
     path: list[tuple[float, ...]] = field(default_factory=list)
     """Seconds, true east and north, and height above the surface."""
     target_en_m: Array | None = None
@@ -82,10 +76,7 @@ class Flight:
         self.forced = context.forced
         if context.landing:
             self._in_charge_s = self.seconds
-        if not self.decisions or (phase, reason) != (
-            self.decisions[-1].phase,
-            self.decisions[-1].reason,
-        ):
+        if not (self.decisions and self.decisions[-1].says(phase, reason)):
             self.decisions.append(Decision(self.seconds, phase, reason))
         self.path.append((self.seconds, *world.vehicle.position_enu_m[:2], world.height_m))
         if site is None:

@@ -10,7 +10,7 @@ from slz_landing.core.surfaces import Surface
 from slz_landing.recordings.labelled import LabelledPhotos
 from slz_landing.sim.photo import scene_from_photo
 from slz_landing.sim.rivals import Rivals
-from slz_landing.sim.scene import load_scene
+from slz_landing.sim.scene import is_scene, load_scene
 from slz_landing.sim.scoring import Referee
 
 _PHOTO_M_PER_PX = 0.03
@@ -19,7 +19,7 @@ _PHOTO_M_PER_PX = 0.03
 class Ground:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.is_measured = (folder / "scene.json").exists()
+        self.is_measured = is_scene(folder)
         """Heights made up from a photo's labels would flatter a flight by depth alone."""
         self.has_colour = not self.is_measured or (folder / "ortho.jpg").exists()
         if not folder.is_dir():

@@ -1,4 +1,5 @@
 import struct
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -46,6 +47,19 @@ def test_messages_come_by_time_and_then_as_written_however_chunks_overlap(tmp_pa
     assert (set(bag.topics), bag.is_cut_short) == ({"/a", "/b"}, False)
     assert read(bag) == by_time
     assert read(bag, ["/b"]) == [message for message in by_time if message[0] == "/b"]
+
+
+def test_memory_does_not_grow_with_each_message(tmp_path):
+    def peak_bytes(count):
+        path = write(tmp_path / f"{count}.bag", steady(count), chunk_bytes=20_000)
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in Bag(path).records(NAMES)) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert (peak_bytes(22_000) - peak_bytes(2000)) / 20_000 < 20  # An index entry takes over 100.
 
 
 @pytest.mark.parametrize("compression", COMPRESSIONS)

@@ -5,7 +5,6 @@ first plan view z / (h1 - z) * e away from its place q in the second, where
 e = (q - camera1) - (q - camera2) * h1 / h2. In level flight e is the baseline; in hover it is zero.
 """
 
-
 import cv2
 import numpy as np
 

@@ -1,29 +1,32 @@
 """A bag's files, each read by its index or, if that cannot be trusted, salvaged."""
 
-from collections.abc import Collection, Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Collection, Generator
+from contextlib import closing
 from pathlib import Path
 
 import apsw
-from rosbags import rosbag1, rosbag2
+from rosbags import rosbag2
 
-from slz_landing.recordings.bags import ROS1_ENDINGS
+from slz_landing.recordings.bags import ROS1_ENDINGS, ros1
 from slz_landing.recordings.bags.records import Record, Topic
-from slz_landing.recordings.bags.salvage import DAMAGE, database_log, salvage
+from slz_landing.recordings.bags.salvage import database_log, salvage
 
-_UNREADABLE = (*DAMAGE, rosbag1.ReaderError, rosbag2.ReaderError, apsw.Error, AssertionError)
+UNREADABLE = (
+    ros1.DamageError,
+    rosbag2.ReaderError,
+    apsw.Error,
+    FileNotFoundError,
+    EOFError,
+    UnicodeError,
+)
 
 
-class DamageError(Exception):
-    """An index is missing, or promises what its file does not hold."""
-
-
-class Indexed:
-    """One file, or one rosbag2 folder."""
+class _Rosbag2:
+    """One file, or one folder."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with self._opened() as reader:
+        with rosbag2.Reader(path) as reader:
             self.topics = {
                 c.topic: Topic(c.topic, c.msgtype, c.msgdef.data)
                 for c in reader.connections
@@ -31,25 +34,25 @@ class Indexed:
             }
 
     def records(self, names: Collection[str]) -> Generator[Record, None, None]:
-        if self.topics.keys().isdisjoint(names):  # Asked for no topic, rosbags would give all.
-            return
-        with self._opened() as reader:
+        with rosbag2.Reader(self._path) as reader:
             wanted = [c for c in reader.connections if c.topic in names and c.msgcount]
             for connection, time_ns, data in reader.messages(wanted):
                 yield self.topics[connection.topic], time_ns, data
 
+
+class Indexed:
+    def __init__(self, path: Path) -> None:
+        is_ros1 = path.suffix in ROS1_ENDINGS and path.is_file()
+        self._index = ros1.Index(path) if is_ros1 else _Rosbag2(path)
+        self.topics = self._index.topics
+
+    def records(self, names: Collection[str]) -> Generator[Record, None, None]:
+        if self.topics.keys() & set(names):
+            yield from self._index.records(names)
+
     def first(self, name: str) -> Record | None:
         with closing(self.records([name])) as records:
             return next(records, None)
-
-    @contextmanager
-    def _opened(self) -> Iterator[rosbag1.Reader | rosbag2.Reader]:
-        is_ros1 = self._path.suffix in ROS1_ENDINGS and self._path.is_file()
-        try:
-            with rosbag1.Reader(self._path) if is_ros1 else rosbag2.Reader(self._path) as reader:
-                yield reader
-        except _UNREADABLE as error:
-            raise DamageError(str(error) or "a record differs from its index") from error
 
 
 class Salvaged:
@@ -79,6 +82,7 @@ def open_parts(path: Path, files: list[Path]) -> list[Indexed | Salvaged]:
 def _indexed(path: Path, files: list[Path]) -> Indexed | None:
     if any(database_log(file).exists() for file in files):  # The index would hide its messages.
         return None
-    with suppress(DamageError):
+    try:
         return Indexed(path)
-    return None
+    except UNREADABLE:
+        return None

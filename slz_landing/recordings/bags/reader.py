@@ -14,7 +14,7 @@ from rosbags.typesys.store import Typestore
 
 from slz_landing.core.errors import InputError
 from slz_landing.recordings.bags import ROS1_ENDINGS, ROS2_ENDINGS, types
-from slz_landing.recordings.bags.parts import DamageError, Salvaged, open_parts
+from slz_landing.recordings.bags.parts import UNREADABLE, Salvaged, open_parts
 from slz_landing.recordings.bags.records import Record, Topic
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -65,7 +65,7 @@ class Bag:
     def _naming_damage(self) -> Iterator[None]:
         try:
             yield
-        except DamageError as error:
+        except UNREADABLE as error:
             raise InputError(f"{self.path}: is damaged: {error}") from error
 
     def _define(self, topic: Topic) -> Typestore:

@@ -16,18 +16,14 @@ from zstandard import ZstdError
 from slz_landing.recordings.bags import ros1
 from slz_landing.recordings.bags.records import Record, Topic
 
-# How the readers and decompressors meet bad bytes. bz2 raises OSError, and lz4 RuntimeError.
-DAMAGE = (ZstdError, struct.error, EOFError, KeyError, ValueError, OSError, RuntimeError)
-
 
 def salvage(path: Path) -> Iterator[Record]:
     """Every whole message before the damage, in the order written."""
     read = {".mcap": _mcap, ".db3": _sqlite}.get(path.suffix, ros1.as_written)
-    try:
+    # Each is how some reader meets the cut.
+    cut = (McapError, ZstdError, sqlite3.DatabaseError, struct.error, EOFError, KeyError)
+    with suppress(*cut, ValueError, RuntimeError, ros1.DamageError):
         yield from read(path)
-    except (*DAMAGE, McapError, sqlite3.DatabaseError) as error:
-        if getattr(error, "errno", None):  # The disk's fault, and not the bag's.
-            raise
 
 
 def database_log(path: Path) -> Path:
