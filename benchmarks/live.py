@@ -112,6 +112,7 @@ def latency(tape: Tape, options: argparse.Namespace) -> None:
         f"worst {worst_ms:.0f} ms, for {len(late_ms) / options.seconds:.1f} "
         f"of {tape.rate_hz} images a second"
     )
+    print(f"longest gap between setpoints: {1e3 * player.longest_gap_s:.0f} ms")
 
 
 def start(tape: Tape, options: argparse.Namespace) -> None:

@@ -39,6 +39,8 @@ class Player(Node):
         self.status_s = math.nan
         self.latencies_s: dict[float, float] = {}
         """By an image's stamp: until the first setpoint that was made from a list with it."""
+        self.longest_gap_s = 0.0
+        """Between two setpoints of one landing."""
         self._tape, self._puppet = tape, Puppet(tape.route)
         self._autopilot = stand_in(tape.trial, self._puppet, np.random.default_rng(tape.trial.seed))
         self._px4 = px4_link.Sender(self, namespace, FROM_PX4, PX4_OUTPUT)
@@ -98,14 +100,21 @@ class Player(Node):
             for order, arrival_s in _arrivals(subscription):
                 self._autopilot.receive(kind, order, arrival_s)
                 if kind == "TrajectorySetpoint":
-                    self._setpoints_s.append(arrival_s)
+                    self._note_setpoint(arrival_s)
         for message, self.status_s in statuses:
             self.status = Status.of(message)
+            if not self.status.context.landing:
+                self._setpoints_s.clear()
             index = bisect_left(self._setpoints_s, stamp_s(message))
             if index < len(self._setpoints_s) and self._setpoints_s[index] <= self.status_s:
                 values = {pair.key: pair.value for pair in message.status[0].values}
                 image_s = float(values[messages.SITES_STAMP])
                 self.latencies_s.setdefault(image_s, self._setpoints_s[index] - image_s)
+
+    def _note_setpoint(self, arrival_s: float) -> None:
+        if self._setpoints_s:
+            self.longest_gap_s = max(self.longest_gap_s, arrival_s - self._setpoints_s[-1])
+        self._setpoints_s.append(arrival_s)
 
     def _trigger(self) -> None:
         is_due = time.time() > self._triggered_s + _TRIGGER_EVERY_S
