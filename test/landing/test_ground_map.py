@@ -23,4 +23,5 @@ def test_colour_reaches_every_cell_in_view_even_far_below_the_level_beneath(
     centres_m = ground.centre_m(np.indices((CELLS, CELLS))[::-1].transpose(1, 2, 0))
     u, v, depth_m = seen.project(np.dstack([centres_m, ground.layers[Layer.ELEVATION]])).T
     in_view = (depth_m > 0.6) & (u > 0) & (u < 319) & (v > 0) & (v < 239)
-    assert in_view.any() and (ground.layers[Layer.PERSON][in_view.T] > 0.4).all()
+    assert in_view.any()
+    assert (ground.layers[Layer.PERSON][in_view.T] > 0.4).all()

@@ -23,6 +23,8 @@ _HEIGHTS_M = (3.0, 60.0)
 _BASELINES_PER_M_OF_HEIGHT = (0.08, 0.3)
 _OLDEST_VIEW_S = 8.0
 _PREDICT_EVERY_S = 0.5
+# While no landing is under way. At cruise, ground stays in view for several times as long.
+_AT_REST_EVERY_S = 1.2
 _MAX_CELLS = 21
 _CELL_M = CELL_PX * PIXEL_M
 _RELIEF_RADIUS_M = 2.0
@@ -37,7 +39,8 @@ class RoughnessEstimator:
         if config.model:
             check_writable(self._path)
         self._earlier: Shot | None = None
-        self._predicted_s, self._was_landing = -math.inf, False
+        self._predicted_s = self._measured_s = -math.inf
+        self._was_landing = False
         self._rng = np.random.default_rng(0)
 
     def __call__(self, frame: Frame) -> RoughnessEvidence | None:
@@ -47,10 +50,15 @@ class RoughnessEstimator:
         view = steady(frame.view)
         if not _HEIGHTS_M[0] <= view.height_m <= _HEIGHTS_M[1]:
             return None
-        parallax, roughness = self._parallax(view, frame.pixels), None
+        rest_s = 0.0 if frame.context.landing else _AT_REST_EVERY_S
+        parallax = roughness = None
+        shots = self._far_enough_apart(view, frame.pixels)
+        if shots and abs(view.stamp_s - self._measured_s) >= rest_s:
+            self._measured_s, parallax = view.stamp_s, measure_parallax(*shots)
         if self._config.textons and parallax:
             self._learn(view, frame.pixels, parallax)
-        if self._config.textons and abs(view.stamp_s - self._predicted_s) >= _PREDICT_EVERY_S:
+        is_due = abs(view.stamp_s - self._predicted_s) >= max(_PREDICT_EVERY_S, rest_s)
+        if self._config.textons and is_due:
             self._predicted_s, roughness = view.stamp_s, self.predict(view, frame.pixels)
         parallax = parallax if self._config.parallax else None
         return RoughnessEvidence(frame.view, parallax, roughness) if parallax or roughness else None
@@ -65,7 +73,8 @@ class RoughnessEstimator:
         if self._config.model:
             self.model.save(self._path)
 
-    def _parallax(self, view: View, rgb: Array) -> Parallax | None:
+    def _far_enough_apart(self, view: View, rgb: Array) -> tuple[Shot, Shot] | None:
+        """An earlier shot and this one, if their baseline suits parallax."""
         earlier, baseline = self._earlier, math.inf
         if earlier and earlier.view.origin.resets == view.origin.resets:
             fresh = 0 < view.stamp_s - earlier.view.stamp_s < _OLDEST_VIEW_S
@@ -74,11 +83,7 @@ class RoughnessEstimator:
         if baseline < _BASELINES_PER_M_OF_HEIGHT[0]:
             return None
         self._earlier = later = Shot.of(view, rgb)
-        return (
-            measure_parallax(earlier, later)
-            if earlier and baseline < _BASELINES_PER_M_OF_HEIGHT[1]
-            else None
-        )
+        return (earlier, later) if earlier and baseline < _BASELINES_PER_M_OF_HEIGHT[1] else None
 
     def _learn(self, view: View, rgb: Array, parallax: Parallax) -> None:
         cells, plan, whole = _plan(view, rgb)
