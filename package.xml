@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>slz_landing</name>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>Lands a PX4 drone safely on unprepared ground.</description>
   <maintainer email="maintainers@slz-landing.example">The slz_landing maintainers</maintainer>
   <license file="LICENSE">Apache-2.0</license>

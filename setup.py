@@ -9,7 +9,7 @@ DATA_FOLDERS = ("launch", "config", "models", "gazebo", "dev/px4_msgs/msg")
 
 setup(
     name=NAME,
-    version="0.3.0",
+    version="0.4.0",
     description="Lands a PX4 drone safely on unprepared ground.",
     license="Apache-2.0",
     python_requires=">=3.10",

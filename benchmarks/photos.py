@@ -19,7 +19,7 @@ from slz_landing import Assessor, Config, Photo, read_photo
 from slz_landing.core.arrays import Array
 from slz_landing.core.evidence import Frame
 from slz_landing.core.surfaces import GROUND, Surface
-from slz_landing.landing.hazards import PERSON_THRESHOLD
+from slz_landing.landing.layers import PERSON_THRESHOLD
 from slz_landing.landing.vetoes import GROUND_BY_COLOUR_ALONE
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import read_raster, read_rgb

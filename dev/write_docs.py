@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from slz_landing.core.config import Config, parameters
+from slz_landing.core.config import Config
+from slz_landing.core.dotted import parameters
 from slz_landing.core.reference import allowed, unit
 from slz_landing.landing.states import TRANSITIONS
 from slz_landing.nodes.topics import SERVICES, TOPICS

@@ -12,7 +12,7 @@ from slz_landing.cli.output import emit, progress_bar
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import SegmentationConfig
 from slz_landing.core.errors import InputError
-from slz_landing.landing.hazards import accepted_by_colour, with_people_marked
+from slz_landing.landing.masks import accepted_by_colour, with_people_marked
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import shrunk
 from slz_landing.recordings.labelled import LabelledPhotos

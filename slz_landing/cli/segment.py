@@ -6,7 +6,7 @@ import numpy as np
 
 from slz_landing.cli.output import emit, output_paths, progress_bar
 from slz_landing.core.config import SegmentationConfig
-from slz_landing.landing.hazards import accepted_by_colour, with_people_marked
+from slz_landing.landing.masks import accepted_by_colour, with_people_marked
 from slz_landing.perception.segmentation.stage import Segmenter
 from slz_landing.recordings.files import read_rgb, stored_size, write_picture
 

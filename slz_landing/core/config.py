@@ -1,12 +1,8 @@
 """The one typed configuration: source of the ROS parameters, their checks and their reference."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
-from pydantic.fields import FieldInfo
-
-from slz_landing.core.errors import InputError
 
 _Offset = Annotated[float, Field(ge=-3.0, le=3.0)]
 _Turn = Annotated[float, Field(ge=-360.0, le=360.0)]
@@ -257,30 +253,3 @@ class Config(_Section):
                 "vehicle.max_step_m, so no site could be confirmed: lower the check height"
             )
         return self
-
-
-def parameters(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
-    """Each parameter's dotted name, value and description."""
-    for name, field in type(section).model_fields.items():
-        value = getattr(section, name)
-        if isinstance(value, BaseModel):
-            yield from parameters(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, list(value) if isinstance(value, tuple) else value, field
-
-
-def nested(dotted: dict[str, Any], source: object) -> dict[str, Any]:
-    """`{"a.b": 1}` as `{"a": {"b": 1}}`. ROS takes both spellings, even mixed."""
-    tree: dict[str, Any] = {}
-    for name, value in dotted.items():
-        section, _, key = str(name).partition(".")
-        value, known = {key: value} if key else value, tree.get(section)
-        if isinstance(known, dict) and isinstance(value, dict):
-            for repeated in known.keys() & value.keys():
-                raise InputError(f"{source}: '{section}.{repeated}' appears twice")
-            tree[section] = known | value
-        elif known is None:
-            tree[section] = value
-        elif value is not None:
-            raise InputError(f"{source}: '{section}' appears twice")
-    return tree

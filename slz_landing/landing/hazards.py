@@ -7,9 +7,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
-from slz_landing.core.surfaces import Surface
 from slz_landing.landing.layers import (
     CELL_M,
+    PERSON_THRESHOLD,
     SURE_PERSON,
     Layer,
     appeared_cells,
@@ -18,13 +18,11 @@ from slz_landing.landing.layers import (
 )
 from slz_landing.landing.levels import find_levels
 from slz_landing.landing.vetoes import (
-    GROUND_BY_COLOUR_ALONE,
     SHARP_M_PER_PX,
     SURELY_UNPAVED,
     good_and_doubt,
 )
 
-PERSON_THRESHOLD = 0.18
 _PERSON_JUDGED_M_PER_PX = 0.048
 _LYING_PERSON_M, _BARE_CELLS = 0.12, 5
 _OPEN_M, _SURELY_GROUND = 0.8, 0.85
@@ -111,17 +109,6 @@ def note_open_ground(layers: Array, verdict: Verdict) -> None:
         layers[Layer.ELEVATION],
         where=wide_open & (layers[Layer.LANDABLE] >= 0.5),
     )
-
-
-def accepted_by_colour(meanings: Array) -> Array:
-    """For (H, W, 3) meanings: the pixels that a flight with no depth camera would accept."""
-    return meanings[..., 0] >= GROUND_BY_COLOUR_ALONE
-
-
-def with_people_marked(classes: Array, meanings: Array) -> Array:
-    """`classes`, with a person wherever a flight would keep away as from one."""
-    suspected = (meanings[..., 2] >= PERSON_THRESHOLD) & (classes != Surface.DOG)
-    return np.where(suspected, np.uint8(Surface.PERSON), classes)
 
 
 def _distance_m(free: Array) -> Array:

@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 
 from slz_landing.core.arrays import Array
-from slz_landing.landing.hazards import PERSON_THRESHOLD, Verdict
-from slz_landing.landing.layers import Layer, appeared_cells, seen_cells
+from slz_landing.landing.hazards import Verdict
+from slz_landing.landing.layers import PERSON_THRESHOLD, Layer, appeared_cells, seen_cells
 
 
 class Kind(IntEnum):

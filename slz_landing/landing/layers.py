@@ -9,7 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 
 CELL_M = 0.2
-SURE_PERSON = 0.5
+PERSON_THRESHOLD, SURE_PERSON = 0.18, 0.5
 _APPEARED_M = 0.5
 
 

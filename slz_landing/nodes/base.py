@@ -11,7 +11,8 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 from rclpy.validate_full_topic_name import validate_full_topic_name
 
-from slz_landing.core.config import Config, nested, parameters
+from slz_landing.core.config import Config
+from slz_landing.core.dotted import nested, parameters
 from slz_landing.core.errors import InputError
 from slz_landing.core.reference import allowed, limits, unit
 from slz_landing.core.validation import validated

@@ -8,7 +8,8 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 
-from slz_landing.core.config import Config, parameters
+from slz_landing.core.config import Config
+from slz_landing.core.dotted import parameters
 from slz_landing.core.errors import InputError
 from slz_landing.core.shipped import shipped_file
 from slz_landing.nodes.processes import RESPAWN_DELAY_S

@@ -13,7 +13,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.drawing import BLACK, WHITE, Rgb, ring, write
 from slz_landing.core.evidence import DepthEvidence, Frame, SemanticEvidence
-from slz_landing.landing.hazards import PERSON_THRESHOLD
+from slz_landing.landing.layers import PERSON_THRESHOLD
 from slz_landing.landing.vetoes import LIKELY_GROUND
 from slz_landing.nodes.shown import Spot
 

@@ -150,5 +150,5 @@ class Probe(Node):
             )
         except InputError as refusal:
             return Check(f"{name} picture", False, str(refusal), fix)
-        found = f"{view.camera.width}x{view.camera.height}, calibrated, {view.height_m:.1f} m up"
+        found = f"{picture[0].shape[1]}x{picture[0].shape[0]}, calibrated, {view.height_m:.1f} m up"
         return Check(f"{name} picture", True, found, fix)

@@ -9,7 +9,7 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.frames import from_quaternion, to_quaternion, wrap_rad
 
 _ENU_FROM_NED = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
-_FRD_FROM_FLU = np.diag([1.0, -1.0, -1.0])
+FRD_FROM_FLU = np.diag([1.0, -1.0, -1.0])
 
 
 def swap_ned_enu(vector: Sequence[float] | Array) -> Array:
@@ -24,9 +24,9 @@ def swap_heading_yaw(angle_rad: float) -> float:
 
 def world_from_body(q_wxyz: Sequence[float] | Array) -> Array:
     """ENU from FLU, for PX4's quaternion."""
-    return _ENU_FROM_NED @ from_quaternion(q_wxyz) @ _FRD_FROM_FLU
+    return _ENU_FROM_NED @ from_quaternion(q_wxyz) @ FRD_FROM_FLU
 
 
 def quaternion(enu_from_flu: Array) -> list[float]:
     """PX4's w, x, y, z for our attitude."""
-    return to_quaternion(_ENU_FROM_NED @ enu_from_flu @ _FRD_FROM_FLU)
+    return to_quaternion(_ENU_FROM_NED @ enu_from_flu @ FRD_FROM_FLU)

@@ -7,7 +7,8 @@ from typing import Any
 
 import yaml
 
-from slz_landing.core.config import Config, nested
+from slz_landing.core.config import Config
+from slz_landing.core.dotted import nested
 from slz_landing.core.errors import InputError
 from slz_landing.core.validation import validated
 from slz_landing.recordings.text_files import read_bounded

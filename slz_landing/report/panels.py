@@ -5,7 +5,7 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.drawing import Rgb
-from slz_landing.landing.hazards import PERSON_THRESHOLD
+from slz_landing.landing.layers import PERSON_THRESHOLD
 from slz_landing.report.map_picture import GOOD, HAZARD, PERSON, UNSEEN
 
 ROUGHEST_M = 2.0

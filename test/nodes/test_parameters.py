@@ -6,7 +6,8 @@ from contextlib import contextmanager
 import pytest
 import rclpy
 
-from slz_landing.core.config import Config, parameters
+from slz_landing.core.config import Config
+from slz_landing.core.dotted import parameters
 from slz_landing.core.errors import InputError
 from slz_landing.nodes.base import ConfiguredNode
 from slz_landing.nodes.processes import environment

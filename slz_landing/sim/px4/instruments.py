@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pymavlink.dialects.v20 import common as mavlink
 
-from slz_landing.px4.frames import swap_ned_enu
+from slz_landing.px4.frames import FRD_FROM_FLU, swap_ned_enu
 from slz_landing.sim.avionics import Estimate
 from slz_landing.sim.px4.airframe import Airframe
 from slz_landing.sim.vehicle import Drift
@@ -15,7 +15,6 @@ from slz_landing.sim.vehicle import Drift
 _LATITUDE_DEG, _LONGITUDE_DEG, _ALTITUDE_M = 47.3977, 8.5456, 488.0
 _FIELD_ENU_GAUSS = np.array([0.0121, 0.2153, -0.4306])
 _M_PER_DEG = math.radians(6_371_000)
-_FRD_FROM_FLU = np.array([1.0, -1.0, -1.0])
 _NOISE = np.array([*[0.05] * 3, *[0.002] * 3, *[0.002] * 3, 0.015])
 """Of acceleration (m/s²), rate (rad/s), field (gauss) and pressure (hPa)."""
 _IMU, _COMPASS_AND_BAROMETER = 0x003F, 0x1BC0
@@ -41,7 +40,7 @@ class Instruments:
         ]
         altitude_m = _ALTITUDE_M + body.position_enu_m[2]
         pressure_hpa = 1013.25 * (1 - 2.25577e-5 * altitude_m) ** 5.25588
-        readings = np.append(vectors_flu * _FRD_FROM_FLU, pressure_hpa)
+        readings = np.append(vectors_flu @ FRD_FROM_FLU.T, pressure_hpa)
         readings += _NOISE * self._rng.standard_normal(len(_NOISE))
         fresh = _IMU | _COMPASS_AND_BAROMETER * (self._samples % _SLOW_EVERY == 0)
         sensors = mavlink.MAVLink_hil_sensor_message(
