@@ -12,7 +12,8 @@ Drawing would eat the cores that are measured, so one lap of a route over a gene
 rendered and serialised first, and then played over and over in real time. PX4's stand-in changes
 mode when it is asked to, but the vehicle keeps to its route: the stack chooses a site and steers
 for it, and never arrives. An image is stamped as it is due to be sent, so a real camera's own delay
-comes on top. Position, attitude and battery come at 100 Hz, and the sticks at 25 Hz.
+comes on top. Pictures are raw, and colour needs undistorting. Position, attitude and battery
+come at 100 Hz, and the sticks at 25 Hz.
 """
 
 import argparse
@@ -113,6 +114,7 @@ def latency(tape: Tape, options: argparse.Namespace) -> None:
         f"of {tape.rate_hz} images a second"
     )
     print(f"longest gap between setpoints: {1e3 * player.longest_gap_s:.0f} ms")
+    print(f"landings that ended, as a long stall would end one: {player.landings_ended}")
 
 
 def start(tape: Tape, options: argparse.Namespace) -> None:

@@ -37,6 +37,7 @@ class Player(Node):
         super().__init__("player", namespace=namespace)
         self.status: Status | None = None
         self.status_s = math.nan
+        self.landings_ended = 0
         self.latencies_s: dict[float, float] = {}
         """By an image's stamp: until the first setpoint that was made from a list with it."""
         self.longest_gap_s = 0.0
@@ -104,6 +105,7 @@ class Player(Node):
         for message, self.status_s in statuses:
             self.status = Status.of(message)
             if not self.status.context.landing:
+                self.landings_ended += bool(self._setpoints_s)
                 self._setpoints_s.clear()
             index = bisect_left(self._setpoints_s, stamp_s(message))
             if index < len(self._setpoints_s) and self._setpoints_s[index] <= self.status_s:

@@ -95,6 +95,8 @@ class Tape:
             for name, kind, _, fields in sensor_messages(world, readings):
                 if kind == "Image":
                     fields["data"] = array.array("B", fields["data"].tobytes())
+                elif name == self.trial.config.colour.info_topic:
+                    fields |= {"distortion_model": "plumb_bob", "d": [1e-3, 0.0, 0.0, 0.0, 0.0]}
                 self.kinds[name] = getattr(sensor_msgs, kind)
                 message = self.kinds[name](header=messages.header(0.0, "sensor"), **fields)
                 self.frames[-1][name] = bytearray(serialize_message(message))

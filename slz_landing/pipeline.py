@@ -109,6 +109,7 @@ class Pipeline:
         if "segmentation" in jobs:
             jobs["segmentation"] = _ASIDE.submit(jobs["segmentation"]).result
         found = {}
+        # The network is waited for last, so that the others run meanwhile.
         for name in sorted(jobs, key=lambda name: name == "segmentation"):
             with self._noting_refusal(CAMERA_OF[name]):
                 found[name] = jobs[name]()

@@ -59,6 +59,10 @@ class Movers:
         camera_m = np.append(view.position_enu_m[:2] - shift_m, view.height_m)
         self._see("stirred", view.stamp_s, points_m, camera_m)
 
+    def follow(self, landing: bool) -> None:
+        for tracks in self._tracks.values():
+            tracks.landing = landing
+
     def predict(self, now_s: float) -> None:
         """Draw each one's way on the map. One that is lost may have walked on, or stopped."""
         self.known = {t: m for t, m in self.known.items() if now_s - m.seen_s < _REMEMBERED_S}

@@ -85,6 +85,7 @@ class Selector:
         self._has_news = False
         ground.working = self._config.without(lost)
         self._inspector.follow(context.landing)
+        self.movers.follow(context.landing)
         self.movers.predict(stamp_s)
         listed = SiteList(stamp_s, ground.view.origin.resets, (), lost)
         sites = self._recheck(context, listed) or self._rank(context, listed)

@@ -9,6 +9,8 @@ import numpy as np
 from slz_landing.core.arrays import Array
 
 _FIT_S, _LEAST_FIT_S, _LEAST_HITS = 1.7, 0.95, 6
+# Before a landing, frames are paced up to half a second apart, and the hits must still fit.
+_WAITING_FIT_S = 2.6
 _GATE_M, _GATE_PER_M_MOVED, _FASTEST_MPS = 0.6, 0.3, 20.0
 _SCATTER_S = 0.03
 _MOVING_MPS = 0.6
@@ -47,6 +49,7 @@ class Tracks:
     def __init__(self, parallax: tuple[float, float], scatter_m: float = 0.08) -> None:
         self._parallax, self._scatter_m = parallax, scatter_m
         self._open: list[Track] = []
+        self.landing = True
 
     def see(self, stamp_s: float, points_en_m: Array, camera_m: Array) -> list[Track]:
         """The tracks that these (N, 2) points extend. `camera_m` has its height over them."""
@@ -82,7 +85,7 @@ class Tracks:
         return owners
 
     def _fit(self, track: Track) -> None:
-        while track.seen_s - track.hits[0][0] > _FIT_S:
+        while track.seen_s - track.hits[0][0] > (_FIT_S if self.landing else _WAITING_FIT_S):
             track.hits.popleft()
         if len(track.hits) < 2:
             return

@@ -46,7 +46,7 @@ class CommanderNode(DecidingNode):
 def _run(stop: threading.Event) -> None:
     node = CommanderNode()
     gc.freeze()  # A collection that walked every imported module would delay a tick.
-    with spinning_aside(node):
+    with spinning_aside(node, stop=stop):
         repeat_until(node.loop.turn, stop.is_set)
         # On default parameters PX4 sinks when the stream just stops, so leave it in Hold.
         node.commander.cancel()

@@ -27,7 +27,8 @@ def _run(stop: threading.Event) -> None:
     display = DisplayNode(ingest, nodes, selector)
     gc.freeze()  # A collection that walked every imported module would delay several frames.
     print(LOADED, flush=True)
-    with spinning_aside(ingest, selector, display, *nodes):
+    # Ingest stamps the poses, so its simulated clock must not wait behind the others'.
+    with spinning_aside(ingest, stop=stop), spinning_aside(selector, display, *nodes, stop=stop):
         repeat_together(
             stop,
             *(node.loop.turn for node in (ingest, selector, display)),

@@ -80,7 +80,7 @@ class RecorderNode(ConfiguredNode):
 
 def _run(stop: threading.Event) -> None:
     node = RecorderNode(Path(sys.argv[1]))
-    with spinning_aside(node), ThreadPoolExecutor(1) as thread:
+    with spinning_aside(node, stop=stop), ThreadPoolExecutor(1) as thread:
         writing = thread.submit(node.write_until, stop)
         try:
             repeat_until(node.loop.turn, lambda: stop.is_set() or writing.done())

@@ -39,28 +39,33 @@ def repeat_together(stop: threading.Event, *jobs: Callable[[], None]) -> None:
 
 
 @contextmanager
-def spinning_aside(*nodes: Node) -> Iterator[None]:
+def spinning_aside(*nodes: Node, stop: threading.Event | None = None) -> Iterator[None]:
     """Run rclpy's executor for them in a thread of its own, and destroy them afterwards.
 
-    Of a ConfiguredNode, that serves the parameters and follows a simulated clock.
+    Of a ConfiguredNode, that serves the parameters and follows a simulated clock. An error there
+    sets `stop`, and is raised at the end.
     """
-    stop, executor = threading.Event(), SingleThreadedExecutor()
+    done, executor = threading.Event(), SingleThreadedExecutor()
     for node in nodes:
         executor.add_node(node)
 
-    def listen() -> None:
+    def spin() -> None:
         hurry()  # Kept waiting while it held the GIL, it would stall the other threads.
-        repeat_until(executor.spin_once, stop.is_set)
+        repeat_until(executor.spin_once, done.is_set)
 
-    thread = threading.Thread(target=listen)
-    thread.start()
-    try:
-        yield
-    finally:
-        executor.create_task(stop.set)
-        thread.join()
-        for node in nodes:
-            node.destroy_node()
+    with ThreadPoolExecutor(1) as thread:
+        spinning = thread.submit(spin)
+        if stop:
+            spinning.add_done_callback(lambda _: stop.set())
+        try:
+            yield
+        finally:
+            executor.create_task(done.set)
+            error = spinning.exception()
+            for node in nodes:
+                node.destroy_node()
+    if error:
+        raise error
 
 
 def hurry() -> None:

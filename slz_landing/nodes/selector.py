@@ -17,7 +17,8 @@ from slz_landing.nodes.occupancy import occupancy_grid
 from slz_landing.recordings.sensors import stamp_s
 
 _MAP_EVERY_S = 0.18
-_PATIENCE_S = 0.1
+# It adds to the age of the evidence, past which the commander refuses a trigger.
+_PATIENCE_S = 0.04
 _VIEWER_OF = {"colour": "segmentation", "depth": "depth"}
 
 

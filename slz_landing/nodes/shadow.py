@@ -36,7 +36,7 @@ class ShadowNode(DecidingNode):
 
 
 def _run(stop: threading.Event) -> None:
-    with spinning_aside(node := ShadowNode()):
+    with spinning_aside(node := ShadowNode(), stop=stop):
         repeat_until(node.loop.turn, stop.is_set)
 
 

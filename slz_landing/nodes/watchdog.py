@@ -36,7 +36,7 @@ class WatchdogNode(ConfiguredNode):
 
 
 def _run(stop: threading.Event) -> None:
-    with spinning_aside(node := WatchdogNode()):
+    with spinning_aside(node := WatchdogNode(), stop=stop):
         repeat_until(node.loop.turn, stop.is_set)
 
 

@@ -7,7 +7,7 @@ from slz_landing.core.evidence import Frame
 
 _EVERY_FRAME_BELOW_M, _HIGH_M = 10.0, 25.0
 # A little under 0.2 and 0.4 s, so that a camera's jitter does not cost a whole frame more.
-_MIDDLE_REST_S, _HIGH_REST_S, _WAITING_REST_S = 0.16, 0.32, 0.38
+_MIDDLE_REST_S, _LONGEST_REST_S = 0.16, 0.32
 _AT_CHECK_HEIGHT_M_PER_PX, _COARSEST_M_PER_PX = 1 / 32, 0.18
 
 
@@ -33,9 +33,7 @@ class Pacer:
         self._taken_s, height_m = frame.view.stamp_s, frame.view.height_m
         if self._unpaced:
             self._rest_s = 0.0
-        elif not frame.context.landing:
-            self._rest_s = _WAITING_REST_S
-        elif height_m > _HIGH_M:
-            self._rest_s = _HIGH_REST_S
+        elif not frame.context.landing or height_m > _HIGH_M:
+            self._rest_s = _LONGEST_REST_S
         else:
             self._rest_s = _MIDDLE_REST_S * (height_m > _EVERY_FRAME_BELOW_M)

@@ -9,9 +9,7 @@ import numpy as np
 from slz_landing.core.arrays import Array
 from slz_landing.core.camera import Lens, Pinhole
 from slz_landing.core.errors import InputError
-
-# No stage looks at more pixels of colour than this.
-_ENOUGH_PIXELS = 640 * 480
+from slz_landing.perception.segmentation.facts import MAX_FRAME_PIXELS
 
 
 def undistorted(pixels: Array, lens: Lens) -> tuple[Pinhole, Array]:
@@ -22,7 +20,7 @@ def undistorted(pixels: Array, lens: Lens) -> tuple[Pinhole, Array]:
             f"the image is {width}x{height}, "
             f"but CameraInfo is for {calibrated.width}x{calibrated.height}"
         )
-    while pixels.ndim == 3 and width * height >= 4 * _ENOUGH_PIXELS:
+    while pixels.ndim == 3 and width * height >= 4 * MAX_FRAME_PIXELS:
         width, height = width // 2, height // 2
         pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
     camera, maps = _maps(lens, width, height)

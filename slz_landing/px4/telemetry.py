@@ -16,6 +16,8 @@ _SILENT_AFTER_S = {"VehicleStatus": 2.0, "VehicleLocalPosition": 0.5, "VehicleAt
 _STICKS_LIFE_S = 0.5
 _SLOW_NEWS_LIFE_S = 3.0
 _CLOCK_STEP_S = 1.0
+# What was read this lately has been stamped by the clock as it is now.
+_JUST_READ_S = 0.1
 _MODES = {
     NavState.OFFBOARD: Mode.OFFBOARD,
     NavState.LAND: Mode.LAND,
@@ -67,7 +69,8 @@ class Telemetry:
         jump_s, self._asked_s = now_s - self._asked_s, now_s
         if abs(jump_s) > _CLOCK_STEP_S:  # Our own clock was set, which is no silence of PX4's.
             self._arrivals_s = {
-                kind: min(at_s + jump_s, now_s) for kind, at_s in self._arrivals_s.items()
+                kind: at_s if 0 <= now_s - at_s < _JUST_READ_S else min(at_s + jump_s, now_s)
+                for kind, at_s in self._arrivals_s.items()
             }
         silent = tuple(
             topic_stem(kind)

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slz_landing.core.config import Config, VehicleConfig
-from slz_landing.core.evidence import Frame
+from slz_landing.core.evidence import Frame, SemanticEvidence
 from slz_landing.core.sites import Context
 from slz_landing.landing.layers import Layer
+from slz_landing.landing.selector import Selector
 from slz_landing.landing.soundings import Soundings
 from slz_landing.landing.tracks import Tracks
 from slz_landing.perception.motion.stage import MotionEstimator
+from slz_landing.perception.pacing import Pacer
 from slz_landing.sim.people import Person
 from slz_landing.sim.render import Renderer
 
@@ -54,6 +56,25 @@ def test_any_one_cue_shows_who_is_heading_for_the_site(cue, east_mps, threatens)
     _, sites = cross(cue, site.position_enu_m[:2] - (8.5, 0), (east_mps, 0), 1.8, site, hover)
     kept = [s for s in sites if math.dist(s.position_enu_m, site.position_enu_m) < 2.5]
     assert bool(kept) != threatens
+
+
+@pytest.mark.parametrize("rate_hz", [5, 6, 6.5, 10, 15, 20, 30])
+def test_a_walker_is_recognised_at_the_pace_kept_before_a_landing(rate_hz):
+    selector, pacer, meanings = (
+        Selector(COLOUR_ONLY),
+        Pacer(COLOUR_ONLY),
+        np.ones((3, 240, 320), "f4"),
+    )
+    for stamp_s in np.arange(0, 4.5, 1 / rate_hz):
+        if pacer.wants(stamp_s):
+            seen, meanings[2] = view(OVERHEAD, stamp_s=stamp_s), 0.0
+            pacer.note(Frame(seen, None, Context()))
+            column, row, _ = seen.project(np.array([26 + 1.4 * stamp_s, 30, 0.8])).astype(int)
+            meanings[2, row - 3 : row + 4, column - 3 : column + 4] = stamp_s > 0.6
+            selector.add(SemanticEvidence(seen, meanings, 0.04))
+            selector.select(Context())
+    [walker] = selector.movers.known.values()
+    assert walker.velocity_en_mps == pytest.approx([1.4, 0], abs=0.1)
 
 
 def test_something_unnamed_that_appears_gets_a_persons_room_in_one_frame():

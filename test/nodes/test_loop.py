@@ -1,6 +1,7 @@
 """The nodes' own loop, and what they read in it, in this process."""
 
 import os
+import threading
 import time
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -90,6 +91,15 @@ def test_parameters_are_served_while_the_loop_stands_still():
         answer = client.call_async(GetParameters.Request(names=["px4.namespace"]))
         until(answer.done)
     assert answer.result().values[0].string_value == NAMESPACE
+
+
+def test_an_error_in_the_executor_stops_the_process_and_is_raised():
+    node, stop = ConfiguredNode("failing"), threading.Event()
+    node.create_timer(0.01, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError), spinning_aside(node, stop=stop):
+        stop.wait(5)
+        stopped = stop.is_set()
+    assert stopped
 
 
 def test_a_mailbox_gives_up_on_an_awaited_key_and_hands_over_the_rest():

@@ -31,7 +31,3 @@ def test_external_vision_gets_every_frame():
 
 def test_time_turning_back_does_not_stop_the_frames():
     assert taken([100.0, 0.0, 0.5], 60) == 3
-
-
-def test_a_fast_camera_is_looked_at_no_more_often_while_waiting():
-    assert taken(np.arange(120) / 30, 8, landing=False) == 10

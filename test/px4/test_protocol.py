@@ -176,6 +176,15 @@ def test_a_missed_reset_is_measured_from_the_estimate():
     assert "vehicle_attitude" in telemetry.autopilot(3600.6).silent
 
 
+def test_a_status_read_just_after_the_clock_was_set_back_is_no_silence():
+    telemetry = Telemetry(Config())
+    status = SimpleNamespace(nav_state=NavState.OFFBOARD, arming_state=ARMED, failsafe=False)
+    telemetry.autopilot(100.0)
+    telemetry.receive("VehicleStatus", status, 90.0)
+    assert telemetry.autopilot(90.001).status_heard
+    assert [telemetry.autopilot(at_s).status_heard for at_s in (90.9, 91.8, 92.5)] == [1, 1, 0]
+
+
 def test_the_battery_links_and_switches_are_read_and_go_unknown_when_stale():
     telemetry = Telemetry(Config())
     switches = {f"aux{number}": number / 10 for number in range(1, 7)}

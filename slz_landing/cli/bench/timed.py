@@ -93,7 +93,7 @@ def textons_ms(scene: Scene, frame: Frame) -> float:
 
 
 def lockstep_ms_per_s(trial: Trial, progress: Callable[[Flight], object]) -> float:
-    """A whole landing as `slz sim` flies it: paced, and with its set-up and its rendering."""
+    """A whole landing as `slz sim` flies it: paced and rendered, but with its model loaded."""
     began_s = time.perf_counter()
     flight = lockstep.fly(trial, progress)
     return 1e3 * (time.perf_counter() - began_s) / flight.world.now_s

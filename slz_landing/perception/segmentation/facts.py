@@ -9,6 +9,8 @@ from slz_landing.core.arrays import Array
 METADATA_KEY = "slz_landing"
 INPUT = "rgb"
 SIDE_MULTIPLE_PX, MIN_SIDE_PX, OUTPUT_STRIDE = 32, 64, 4
+MAX_FRAME_PIXELS = 640 * 480
+"""No stage looks at more of a colour frame in flight, so ingest need keep no more."""
 Output = Literal["classes", "meanings"]
 
 
@@ -18,7 +20,7 @@ class ModelFacts(BaseModel):
     meanings: dict[str, list[int]]
     scale_range_m_per_px: tuple[PositiveFloat, PositiveFloat]
     network: str = "kdpnet"
-    frame_pixels: PositiveInt = 640 * 480
+    frame_pixels: PositiveInt = MAX_FRAME_PIXELS
     """In flight, a larger frame is shrunk to this."""
     temperature: PositiveFloat | None = None
     """By which calibration divided the logits."""
