@@ -97,8 +97,7 @@ def test_an_error_in_the_executor_stops_the_process_and_is_raised():
     node, stop = ConfiguredNode("failing"), threading.Event()
     node.create_timer(0.01, lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError), spinning_aside(node, stop=stop):
-        stop.wait(5)
-        stopped = stop.is_set()
+        stopped = stop.wait(5)
     assert stopped
 
 
