@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c dev/constraints.txt
+PYTEST := ROS_PYTHON_CHECK_FIELDS=1 $(BIN)/python -m pytest
+LIVE_TESTS := test/nodes test/report/test_ros_listener.py test/sim/test_px4_sitl.py
 MESSAGES := $(VENV)/.px4_msgs $(VENV)/.tf2_msgs
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 GAZEBO := $(CURDIR)/.venv/gazebo
@@ -13,8 +15,10 @@ SITL_FLIGHT ?= --seed 3 --height 12 --fault walker --report out/sitl
 demo: setup
 	$(BIN)/slz sim --ros --seed 3 --report out/demo
 
+# Tests that run in real time get the cores to themselves.
 test: $(VENV)/.tools
-	ROS_PYTHON_CHECK_FIELDS=1 $(BIN)/python -m pytest
+	$(PYTEST) -n 2 --dist loadfile $(addprefix --ignore=,$(LIVE_TESTS))
+	$(PYTEST) $(LIVE_TESTS)
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -44,8 +44,9 @@ class Feed:
         self._heard_s, self._verdict = -math.inf, "no image has been judged yet"
         kind = getattr(sensor_msgs, message_type(self._config))
         images = Inlet(node, kind, self._config.topic, self._on_image, messages.LATEST)
-        # If the pacer would not want an image of this moment, it wants none that has come yet.
-        node.loop.wake_for(images, when=lambda: self.pacer.wants(node.now_s()))
+        # If the pacer would not want an image of the loop's next turn, it wants none before then.
+        ahead_s = px4_link.READ_EVERY_S
+        node.loop.wake_for(images, when=lambda: self.pacer.wants(node.now_s() + ahead_s))
         self._infos = Inlet(
             node, CameraInfo, self._config.info_topic, self._on_info, messages.LATEST
         )

@@ -1,11 +1,14 @@
-"""Spends time where it matters: every frame and pixel near the ground, and few higher up."""
+"""Spends time where it matters: many frames and pixels near the ground, and few higher up."""
 
 import math
 
 from slz_landing.core.config import Config
 from slz_landing.core.evidence import Frame
 
-_EVERY_FRAME_BELOW_M, _HIGH_M = 10.0, 25.0
+_LOW_M, _HIGH_M = 10.0, 25.0
+# One frame in each at most, since more would only make the stages delay each other. The slots are
+# fixed in time, so that cameras which expose together choose the same frames.
+_SLOT_S = 0.045
 # A little under 0.2 and 0.4 s, so that a camera's jitter does not cost a whole frame more.
 _MIDDLE_REST_S, _LONGEST_REST_S = 0.16, 0.32
 _AT_CHECK_HEIGHT_M_PER_PX, _COARSEST_M_PER_PX = 1 / 32, 0.18
@@ -26,7 +29,8 @@ class Pacer:
         self._taken_s, self._rest_s = -math.inf, 0.0
 
     def wants(self, stamp_s: float) -> bool:
-        return not 0 <= stamp_s - self._taken_s < self._rest_s
+        same_slot = stamp_s // _SLOT_S == self._taken_s // _SLOT_S and not self._unpaced
+        return not (same_slot or 0 <= stamp_s - self._taken_s < self._rest_s)
 
     def note(self, frame: Frame) -> None:
         """Call it for each frame that was of use."""
@@ -36,4 +40,4 @@ class Pacer:
         elif not frame.context.landing or height_m > _HIGH_M:
             self._rest_s = _LONGEST_REST_S
         else:
-            self._rest_s = _MIDDLE_REST_S * (height_m > _EVERY_FRAME_BELOW_M)
+            self._rest_s = _MIDDLE_REST_S * (height_m > _LOW_M)

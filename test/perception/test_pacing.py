@@ -25,6 +25,11 @@ def test_frames_are_taken_where_they_matter(height_m, landing, count):
     assert taken(np.arange(40) / 10, height_m, landing) == count
 
 
+@pytest.mark.parametrize(("rate_hz", "count"), [(20, 180), (30, 200), (90, 200)])
+def test_near_the_ground_a_fast_camera_is_held_to_a_little_over_20_hz(rate_hz, count):
+    assert taken(1e9 + np.arange(9 * rate_hz) / rate_hz, 8) == pytest.approx(count, abs=1)
+
+
 def test_external_vision_gets_every_frame():
     assert taken(np.arange(40) / 10, 60, False, Config(px4={"external_vision": True})) == 40
 
