@@ -158,6 +158,7 @@ def main() -> None:
     parser.add_argument("--log", action="store_true", help="show the processes' own output")
     options = parser.parse_args()
     os.environ.update(environment())
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     scene = generate_scene(options.seed)
     width, height = map(int, options.size.split("x"))
     config, camera = under(NAMESPACE, Config(), px4=False), Pinhole.from_hfov(width, height, 90.0)

@@ -25,6 +25,13 @@
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- After the default five, a process that was missed would wait 3 s to be found. -->
+        <discovery_config>
+          <initialAnnouncements>
+            <count>30</count>
+            <period><sec>0</sec><nanosec>100000000</nanosec></period>
+          </initialAnnouncements>
+        </discovery_config>
         <!-- An explicit unicast locator keeps Fast DDS from listening for multicast. -->
         <metatrafficUnicastLocatorList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>

@@ -6,6 +6,7 @@ from functools import partial
 
 import cv2
 
+from slz_landing.core.jit_start import numba_starting
 from slz_landing.nodes import px4_link
 from slz_landing.nodes.display import DisplayNode
 from slz_landing.nodes.ingest import IngestNode
@@ -21,7 +22,8 @@ from slz_landing.pipeline import CAMERA_OF, Stage, perception_stages, warm_up
 def _run(stop: threading.Event) -> None:
     cv2.setNumThreads(1)
     ingest, selector = IngestNode(), SelectorNode()
-    stages = perception_stages(ingest.config, lambda: not px4_link.is_armed(ingest))
+    with numba_starting():
+        stages = perception_stages(ingest.config, lambda: not px4_link.is_armed(ingest))
     warm_up(ingest.config, stages)
     nodes = [_stage_node(name, stage, ingest, selector) for name, stage in stages.items()]
     display = DisplayNode(ingest, nodes, selector)
