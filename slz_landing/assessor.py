@@ -16,8 +16,8 @@ from slz_landing.core.evidence import DepthEvidence, Frame
 from slz_landing.core.jit_start import numba_starting
 from slz_landing.core.photo import Photo
 from slz_landing.core.sites import Context, Site
-from slz_landing.landing.ground_map import CELLS
 from slz_landing.landing.layers import PERSON_THRESHOLD, Layer
+from slz_landing.landing.scrolling_map import CELLS
 from slz_landing.landing.selector import Selector
 from slz_landing.perception.depth.stage import DepthAnalyser
 from slz_landing.perception.depth.still import LIDAR

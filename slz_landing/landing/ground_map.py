@@ -1,7 +1,7 @@
-"""The ground map: a metric, world-fixed grid around the vehicle, fused over time.
+"""The ground map: each stage's evidence about the ground around the vehicle, fused over time.
 
-Rows run north and columns east. Layers are in a steady frame, from which the estimator's jumps
-and its measured drift have been taken out, so either moves the whole map at no cost.
+Layers are in a steady frame, from which the estimator's jumps and its measured drift have been
+taken out, so either moves the whole map at no cost.
 """
 
 import math
@@ -17,11 +17,10 @@ from slz_landing.core.frames import body_from_camera
 from slz_landing.core.grid import Grid
 from slz_landing.core.sites import Drift
 from slz_landing.landing.fusion import colour, depth, unevenness
-from slz_landing.landing.layers import CELL_M, Area, Layer, blank_layers, unmeasured_patches
+from slz_landing.landing.layers import CELL_M, Layer
+from slz_landing.landing.scrolling_map import CELLS, ScrollingMap
 from slz_landing.landing.soundings import Soundings
 
-CELLS = 512
-_RECENTRE_CELLS = 48
 _LEVEL_RISE_PER_M = np.array([0.15, 0.15, 0.02])
 _RAISED_M, _RAISED_PER_M_OF_RANGE = 0.4, 0.015
 _RAISED_RADIUS_M = 1.0
@@ -32,20 +31,12 @@ _CONTEXT_M = 12.0
 _LEAST_DIP = 0.01
 
 
-def _span(first: int, last: int) -> slice:
-    """As much of those rows or columns as the map has, and at least its nearest."""
-    first = min(max(first, 0), CELLS - 1)
-    return slice(first, max(last, first) + 1)
-
-
-class GroundMap:
+class GroundMap(ScrollingMap):
     def __init__(self, config: Config) -> None:
+        super().__init__()
         self.working = config
         """The configuration, less any camera that has been lost."""
         self.soundings = Soundings()
-        self.layers = blank_layers(CELLS)
-        self.corner = np.zeros(2, int)
-        """The world-fixed cell number, east and north, of the map's south-west cell."""
         self.shift_enu_m = np.zeros(3)
         """Add to the steady frame to get the estimator's."""
         self.drift = Drift()
@@ -129,59 +120,12 @@ class GroundMap:
         if roughness := evidence.roughness:
             unevenness.add_roughness(*self._under(roughness.grid, evidence.view), roughness)
 
-    def refuse(self, centre_m: Array, radius_m: float) -> None:
-        """Rule a disc out for as long as it stays on the map."""
-        self.mark(Layer.REFUSED, centre_m, centre_m, radius_m)
-
-    def mark(
-        self, layer: Layer, start_m: Array, end_m: Array, radius_m: float, value: float = 1.0
-    ) -> None:
-        """Raise a layer to at least `value`, within `radius_m` of a straight way."""
-        way = self.along(start_m, end_m, radius_m)
-        way[layer] = np.maximum(way[layer], value)
-
-    def doubt(self, centre_m: Array, radius_m: float, more: float) -> None:
-        self.around(centre_m, radius_m)[Layer.SETBACK] += more
-
-    def window(self, centre_m: Array, reach_m: float) -> tuple[slice, slice]:
-        """The rows and columns of a square around a place; never empty."""
-        reach = round(reach_m / CELL_M)
-        column, row = np.clip(self.cell(centre_m), 0, CELLS - 1).tolist()
-        return np.s_[
-            max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1
-        ]
-
-    def refuse_unmeasured(self) -> None:
-        """For when no closer look will follow."""
-        self.layers[Layer.REFUSED][unmeasured_patches(self.layers)] = 1.0
-
-    def around(self, centre_m: Array, radius_m: float) -> Area:
-        """The mapped cells within a disc."""
-        return self.along(centre_m, centre_m, radius_m)
-
-    def along(self, start_m: Array, end_m: Array, radius_m: float) -> Area:
-        """The mapped cells within `radius_m` of a straight way."""
-        ends, reach = self.cell(np.array([start_m[:2], end_m[:2]])), round(radius_m / CELL_M)
-        columns, rows = (_span(min(at) - reach, max(at) + reach) for at in ends.T.tolist())
-        window = self.layers[:, rows, columns]
-        inside = np.zeros(window.shape[1:], np.uint8)
-        first, last = (ends - (columns.start, rows.start)).tolist()
-        cv2.line(inside, first, last, (1,), max(2 * reach, 1))
-        return Area(window, inside.view(bool))
-
     def highest_m(self, centre_m: Array, radius_m: float) -> float:
         """The highest measured point in a disc; without any, the best guess at the ground."""
         around = self.around(centre_m, radius_m)
         if np.isfinite(top_m := np.fmax.reduce(around[Layer.TOP], initial=np.nan)):
             return float(top_m)
         return float(np.fmin(self.level_m, around[Layer.CEILING].min(initial=self.vehicle_m[2])))
-
-    def cell(self, point_m: Array) -> Array:
-        """Column and row of steady east and north."""
-        return np.floor(point_m[..., :2] / CELL_M).astype(int) - self.corner
-
-    def centre_m(self, cell: Array) -> Array:
-        return (cell + self.corner + 0.5) * CELL_M
 
     def _box_in_view(self, view: View) -> Array:
         """Columns and rows that bound the view, all the way down to the lowest mapped level."""
@@ -201,9 +145,6 @@ class GroundMap:
         centre_m = np.append(self.centre_m(low + (side - 1) / 2) + drift_m, 0.0)
         return self.layers[:, low[1] :, low[0] :][:, :side, :side], Grid(centre_m, CELL_M, side)
 
-    def _local(self, points_m: Array) -> Array:
-        return points_m - np.append(self.corner * CELL_M, 0.0)
-
     def _follow(self, view: View, mount: CameraConfig) -> bool:
         """Move to the view. False if it dates from before an estimator reset."""
         last = self.view
@@ -219,9 +160,7 @@ class GroundMap:
         self._follow_level(
             view.height_m, view.world_from_camera @ body_from_camera(mount.rotation_rpy_deg)[2]
         )
-        offset = self.cell(self.vehicle_m) - CELLS // 2
-        if np.abs(offset).max() > _RECENTRE_CELLS:
-            self._scroll(offset)
+        self._keep_near_centre(self.vehicle_m)
         return True
 
     def _follow_level(self, height_m: float, body_up: Array) -> None:
@@ -232,11 +171,3 @@ class GroundMap:
         self.level_m = level_m + float(np.linalg.norm(_LEVEL_RISE_PER_M * (from_m - place_m)))
         if not (surface_m := float(self._beam_m[2])) > self.level_m:
             self.level_m, self._last_ground = surface_m, (surface_m, from_m)
-
-    def _scroll(self, offset: Array) -> None:
-        moved = blank_layers(CELLS)
-        if np.abs(offset).max() < CELLS:
-            source = [slice(max(step, 0), CELLS + min(step, 0)) for step in offset]
-            target = [slice(max(-step, 0), CELLS + min(-step, 0)) for step in offset]
-            moved[:, target[1], target[0]] = self.layers[:, source[1], source[0]]
-        self.layers, self.corner = moved, self.corner + offset

@@ -5,8 +5,9 @@ import numpy as np
 
 from slz_landing.core.arrays import Array
 from slz_landing.core.evidence import SemanticEvidence
-from slz_landing.landing.ground_map import CELLS, GroundMap
+from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.layers import Layer, appeared_cells
+from slz_landing.landing.scrolling_map import CELLS
 
 _PERSON, _NOT_GROUND = 0.3, 0.3
 _WAIST_M = 0.8

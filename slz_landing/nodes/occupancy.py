@@ -6,9 +6,9 @@ import numpy as np
 from nav_msgs.msg import OccupancyGrid
 from std_msgs.msg import Header
 
-from slz_landing.landing.ground_map import CELLS
 from slz_landing.landing.kinds import Kind, cell_kinds
 from slz_landing.landing.layers import CELL_M
+from slz_landing.landing.scrolling_map import CELLS
 from slz_landing.landing.selector import Selector
 
 _OCCUPANCY = {Kind.UNSEEN: -1, Kind.GOOD: 0, Kind.LAST_RESORT: 50}

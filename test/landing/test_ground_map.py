@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from slz_landing.core.config import Config
 from slz_landing.core.evidence import SemanticEvidence
-from slz_landing.landing.ground_map import CELLS, GroundMap
+from slz_landing.landing.ground_map import GroundMap
 from slz_landing.landing.layers import Layer
+from slz_landing.landing.scrolling_map import CELLS
 
 TILT = st.floats(-0.7, 0.7)
 
