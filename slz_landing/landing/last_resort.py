@@ -7,11 +7,13 @@ from slz_landing.core.arrays import Array
 from slz_landing.core.config import Config
 from slz_landing.landing.hazards import Verdict, local_relief_m, verdict_on
 from slz_landing.landing.layers import Layer, seen_cells
-from slz_landing.landing.vetoes import good_and_doubt
+from slz_landing.landing.vetoes import UNEVEN_SHARE, good_and_doubt
 
 _WOULD_STRIKE_M, _LYING_M = 1.0, 0.2
 _WRECKING_M = 0.4
 _AWAY_M = 4.0
+# Parallax misplaces an edge by about three cells.
+_ABOUT_AN_EDGE = np.ones((7, 7), np.uint8)
 
 
 def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
@@ -26,6 +28,9 @@ def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
     # Without colour, a low bump may be someone lying down.
     tallest_m = _WOULD_STRIKE_M if working.colour.enabled else _LYING_M
     possible = (seen > 0) & (relief_m < tallest_m) & (layers[Layer.REFUSED] == 0)
+    if not working.depth.enabled:
+        raised = (layers[Layer.RAISED] >= UNEVEN_SHARE).view(np.uint8)
+        possible &= cv2.morphologyEx(raised, cv2.MORPH_GRADIENT, _ABOUT_AN_EDGE) == 0
     verdict = verdict_on(layers, possible, harm, working, True)
     # Room to spare must not outweigh what the vehicle would come down on.
     clearance_m = np.minimum(verdict.clearance_m, fitted.site_radius_m + 0.5)

@@ -13,7 +13,7 @@ GROUND_BY_COLOUR_ALONE, LIKELY_GROUND = 0.94, 0.6
 SURELY_UNPAVED = 0.6
 SHARP_M_PER_PX, _FINEST_M_PER_PX = 0.04, 0.026
 _MAYBE_GRASS = 0.3
-_UNEVEN_SHARE = 0.4
+UNEVEN_SHARE = 0.4
 _ROUGH_M = 2.0
 _VEHICLE_MPS = 3.5
 
@@ -59,8 +59,8 @@ def _by_colour(layers: Array, measured: Array, working: Config, will_look_closer
 def _by_parallax(layers: Array, measured: Array) -> Array:
     """It sees the drop from a roof's edge when that is beyond the depth camera's range."""
     terrace = measured & (layers[Layer.UNPAVED] > SURELY_UNPAVED)
-    low = terrace | (layers[Layer.RAISED] < _UNEVEN_SHARE)
-    return np.asarray(low & (measured | (layers[Layer.BUMP] < _UNEVEN_SHARE)))
+    low = terrace | (layers[Layer.RAISED] < UNEVEN_SHARE)
+    return np.asarray(low & (measured | (layers[Layer.BUMP] < UNEVEN_SHARE)))
 
 
 def _at_end_of_range(layers: Array, measured: Array, config: Config) -> Array:

@@ -326,3 +326,16 @@ def test_a_forced_landing_by_depth_is_not_on_someone_lying_down():
     sites = Hover(DEPTH_ONLY).look((30, 30, 8), terrain(slope), forced=True)
     assert sites
     assert all(math.dist(site.position_enu_m[:2], (30, 30)) > 1.3 for site in sites)
+
+
+def test_a_forced_landing_by_colour_is_not_in_an_alley_that_parallax_shows():
+    hover, grid = Hover(COLOUR_ONLY), Grid(np.array([30.0, 30.0, 0.0]), 0.25, 160)
+    height_m = np.full((160, 160), 6.0, np.float32)
+    height_m[:, 74:86] = 0.0
+    houses = Parallax(grid, height_m, np.full_like(height_m, 0.3))
+    hover.look((30, 30, 12), meanings=paving)
+    for _ in range(5):
+        hover.selector.add(RoughnessEvidence(view((30, 30, 20)), houses, None))
+    sites = hover.look((30, 30, 12), meanings=paving, forced=True)
+    assert sites
+    assert all(abs(site.position_enu_m[0] - 30) > 3 for site in sites)
