@@ -1,5 +1,5 @@
 # `make demo`, `make test` and `make sitl` do all the set-up that they need, in .venv/.
-PYTHON ?= python3
+PYTHON ?= $(shell for name in python$$(cat .python-version) python3; do $$name -V >/dev/null 2>&1 && echo $$name && break; done)
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c dev/constraints.txt
@@ -39,7 +39,7 @@ $(GAZEBO)/bin/gz:
 setup: $(VENV)/.stack $(MESSAGES)
 
 $(VENV)/.stack: setup.py requirements.txt dev/ros.txt dev/constraints.txt
-	$(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
 	@echo "Installing ROS 2 and the stack into $(VENV)/"
 	$(PIP) -r dev/ros.txt -e '.$(EXTRAS)'
 	@touch $@

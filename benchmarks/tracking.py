@@ -56,7 +56,7 @@ def rendered(folder: Path, seed: int, runs: int) -> Iterator[Array]:
     room = cv2.distanceTransform(ground_mask(scene).view(np.uint8), cv2.DIST_L2, 5)
     cells = np.argwhere(room * scene.metres_per_pixel > CLEAR_M)
     for run in range(seed, seed + runs):
-        end_m = scene.centres(*np.random.default_rng(run).choice(cells))
+        end_m = scene.centres(*cells[np.random.default_rng(run).choice(len(cells))])
         yield errors(descent(scene, end_m, START_M, DEFAULT_CAMERA, run), 90.0)
 
 

@@ -60,9 +60,8 @@ class Inspector:
         if confirmed:
             # Low down the view is narrower than the keep-out, so that must have been seen before.
             ring = ground.around(centre_m, config.keep_out_m)
-            confirmed = (
-                self._ages_s(ring, stamp_s) < self._fresh_s(config.keep_out_m)
-            ).mean() >= _RING_SEEN_SHARE
+            fresh = self._ages_s(ring, stamp_s) < self._fresh_s(config.keep_out_m)
+            confirmed = float(fresh.mean()) >= _RING_SEEN_SHARE
         up_m = ground.highest_m(centre_m, config.vehicle.footprint_radius_m)
         return Site(
             site_id,

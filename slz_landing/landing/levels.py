@@ -42,7 +42,7 @@ def find_levels(elevation_m: Array, relief_m: Array, ceiling_m: Array) -> Levels
     """`relief_m` is the span of heights around each cell, and NaN where it is unmeasured."""
     walkable = (relief_m < _WALKABLE_RELIEF_M).view(np.uint8)
     count, surfaces = cv2.connectedComponents(walkable, connectivity=4)
-    areas = np.bincount(surfaces.ravel(), minlength=count)
+    areas = np.bincount(np.asarray(surfaces, np.int32).ravel(), minlength=count)
     areas[0] = 0
     rises, drops, voids = _edge_votes(surfaces, areas, elevation_m, ceiling_m).T
     # Water and black surfaces return no depth either, so a void counts for half a seen drop.

@@ -36,7 +36,7 @@ class Scores:
         pairs = labels.astype(np.int32) * 256 + classes
         self._confusion += np.bincount(pairs.ravel(), minlength=256 * 256).reshape(256, 256)
         self._accepted += np.bincount(labels[accepted], minlength=256)
-        blobs = cv2.connectedComponents(np.isin(labels, self._person).view(np.uint8))[1]
+        blobs: Array = cv2.connectedComponents(np.isin(labels, self._person).view(np.uint8))[1]
         sizes = np.bincount(blobs.ravel())
         marked = np.bincount(blobs[classes == Surface.PERSON], minlength=len(sizes))
         counted = sizes[1:] >= _MIN_PERSON_PX

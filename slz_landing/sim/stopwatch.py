@@ -33,7 +33,7 @@ class Stopwatch:
 
     def figures(self, intruded_s: float | None) -> dict[str, float]:
         """Those that the flight gave enough to measure."""
-        figures = {}
+        figures: dict[str, float] = {}
         if len(self._lists_s) > 1:
             stamps_s, arrivals_s = np.array(list(self._lists_s.items())).T
             figures["loop_hz"] = (len(arrivals_s) - 1) / np.ptp(arrivals_s)

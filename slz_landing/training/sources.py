@@ -69,7 +69,7 @@ class Photos:
             rgb, codes = self.pairs[rng.integers(len(self.pairs))]
             centre = rng.uniform(0.15, 0.85, 2) * codes.shape[::-1]
         zoom = rng.triangular(self._zoom[0], 1.0, self._zoom[1])
-        warp = cv2.getRotationMatrix2D(tuple(centre), rng.uniform(0, 360), zoom)
+        warp: Array = cv2.getRotationMatrix2D(tuple(centre), rng.uniform(0, 360), zoom)
         warp[:, 2] += side_px / 2 - centre
         if zoom < 0.7:
             rgb = cv2.GaussianBlur(rgb, (0, 0), 0.35 / zoom)
