@@ -70,14 +70,12 @@ def verdict_on(
         near = window_around(someone & ~sure, _BARE_CELLS)
         someone[near] &= sure[near] | ~_bare(layers[:, near[0], near[1]], working)
     someone |= layers[Layer.EXPECTED] > 0
-    person_distance_m = _distance_m(~(someone | appeared_cells(layers)))
+    person_distance_m = room_m(~(someone | appeared_cells(layers)))
     if not working.colour.enabled:
         unnamed = unmeasured_patches(layers) | (local_relief_m(layers) > _PERSON_SIZED_M)
-        person_distance_m = np.minimum(
-            person_distance_m, _distance_m(~unnamed) + _UNNAMED_DISCOUNT_M
-        )
+        person_distance_m = np.minimum(person_distance_m, room_m(~unnamed) + _UNNAMED_DISCOUNT_M)
     good[[0, -1]] = good[:, [0, -1]] = False
-    return Verdict(_distance_m(good), person_distance_m, cv2.blur(np.clip(doubt, 0, 1), (11, 11)))
+    return Verdict(room_m(good), person_distance_m, cv2.blur(np.clip(doubt, 0, 1), (11, 11)))
 
 
 def note_levels(layers: Array) -> None:
@@ -111,7 +109,7 @@ def note_open_ground(layers: Array, verdict: Verdict) -> None:
     )
 
 
-def _distance_m(free: Array) -> Array:
+def room_m(free: Array) -> Array:
     """From each cell's centre to the edge of the nearest cell that is not free."""
     if free.all():
         return np.full(free.shape, _FAR, np.float32)

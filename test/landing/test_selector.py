@@ -328,6 +328,18 @@ def test_a_forced_landing_by_depth_is_not_on_someone_lying_down():
     assert all(math.dist(site.position_enu_m[:2], (30, 30)) > 1.3 for site in sites)
 
 
+def test_a_forced_landing_does_not_straddle_the_edge_of_a_hedge():
+    def hedges(east, north):
+        return 0.7 * (east % 2 < 0.75) * (east < 33)
+
+    def pond_beyond(east, north):
+        return 1.0 * (east < 33), 0.0, 0.0
+
+    sites = Hover().look((30, 30, 10), terrain(hedges), meanings=pond_beyond, forced=True)
+    assert sites
+    assert all(site.position_enu_m[0] > 33 for site in sites)
+
+
 def test_a_forced_landing_by_colour_is_not_in_an_alley_that_parallax_shows():
     hover, grid = Hover(COLOUR_ONLY), Grid(np.array([30.0, 30.0, 0.0]), 0.25, 160)
     height_m = np.full((160, 160), 6.0, np.float32)
