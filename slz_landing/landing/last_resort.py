@@ -33,8 +33,8 @@ def judge_harm(layers: Array, fitted: Config, working: Config) -> Verdict:
         possible &= cv2.morphologyEx(raised, cv2.MORPH_GRADIENT, _ABOUT_AN_EDGE) == 0
     verdict = verdict_on(layers, possible, harm, working, True)
     # A step need only miss the vehicle: a wider berth would drive it from gardens onto roofs.
-    margin_m = fitted.site_radius_m - fitted.vehicle.footprint_radius_m
-    clearance_m = np.minimum(verdict.clearance_m, room_m(relief_m < _WOULD_TIP_M) + margin_m)
+    step_clearance_m = room_m(relief_m < _WOULD_TIP_M) + fitted.site.margin_m
+    clearance_m = np.minimum(verdict.clearance_m, step_clearance_m)
     # Room to spare must not outweigh what the vehicle would come down on.
     clearance_m = np.minimum(clearance_m, fitted.site_radius_m + 0.5)
     return Verdict(
